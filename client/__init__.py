@@ -1,0 +1,1 @@
+"""What people touch: commands, screens, bots and reports."""

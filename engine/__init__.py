@@ -1,0 +1,1 @@
+"""The rules of the game: pure and deterministic, with no key, socket, clock or screen."""

@@ -1,0 +1,1 @@
+"""Cards under encryption, the table protocol, and the network and disk at its edge."""

@@ -1,0 +1,125 @@
+"""The one door through which untrusted bytes become typed values.
+
+A message is a NamedTuple, packed as a msgpack array. Its annotations are its schema: `bool`,
+`int` (unsigned, 32 bits), `bytes`, `str`, `X | None`, tuples, other NamedTuples, and
+`Annotated[X, range(...)]`, which bounds a number or a length.
+"""
+
+from collections.abc import Callable
+from functools import cache
+from hashlib import sha256
+from typing import Annotated, Any, Generic, TypeVar, get_args, get_origin, get_type_hints
+
+import msgpack
+
+MAX_ITEMS = 1024  # in one array; msgpack allocates an array before it reads the items
+
+Hash = Annotated[bytes, range(32, 33)]
+
+T = TypeVar("T")
+_Reader = Callable[[Any], Any]
+
+
+class Malformed(ValueError):
+    """These bytes are not the message that was expected."""
+
+
+def encode(value: object) -> bytes:
+    packed: bytes = msgpack.packb(value)
+    return packed
+
+
+def decode(kind: type[T], data: bytes) -> T:
+    """Read `data` as a `kind`. Only the shortest encoding passes, so a value has one spelling."""
+    value: T = _reader(kind)(_unpack(data))  # type: ignore[arg-type]
+    return value
+
+
+def digest(label: str, *parts: bytes) -> bytes:
+    """SHA-256 of a label and some parts, each after its length as four big-endian bytes."""
+    state = sha256()
+    for part in (b"eights/1/" + label.encode(), *parts):
+        state.update(len(part).to_bytes(4))
+        state.update(part)
+    return state.digest()
+
+
+class Family(Generic[T]):
+    """Several kinds of message on one channel, each led by a byte: `first`, `first + 1`, and so on."""
+
+    def __init__(self, *kinds: type[T], first: int = 0) -> None:
+        self._kinds = dict(enumerate(kinds, first))
+        self._tags = {kind: bytes([tag]) for tag, kind in self._kinds.items()}
+
+    def claims(self, data: bytes) -> bool:
+        return bool(data) and data[0] in self._kinds
+
+    def encode(self, message: T) -> bytes:
+        return self._tags[type(message)] + encode(message)
+
+    def decode(self, data: bytes) -> T:
+        if not self.claims(data):
+            raise Malformed("an unknown kind of message")
+        return decode(self._kinds[data[0]], data[1:])
+
+
+def _unpack(data: bytes) -> object:
+    try:
+        value = msgpack.unpackb(data, use_list=False, max_array_len=MAX_ITEMS, max_map_len=0, max_ext_len=0)
+        canonical = encode(value) == data
+    except (ValueError, msgpack.UnpackException) as error:
+        raise Malformed("not msgpack, or past its limits") from error
+    if not canonical:
+        raise Malformed("not in the shortest encoding")
+    return value
+
+
+@cache
+def _reader(hint: Any) -> _Reader:
+    origin, args = get_origin(hint), get_args(hint)
+    if hint is int:
+        return _bounded(_exactly(int), range(2**32))
+    if origin is Annotated:
+        return _bounded(_reader(args[0]), args[1])
+    if origin is tuple and args[-1] is ...:
+        array, item = _exactly(tuple), _reader(args[0])
+        return lambda value: tuple(map(item, array(value)))
+    if origin is tuple:
+        return _record(tuple, args)
+    if origin is not None:
+        (present,) = (_reader(arg) for arg in args if arg is not type(None))
+        return lambda value: None if value is None else present(value)
+    if issubclass(hint, tuple):
+        fields = get_type_hints(hint, include_extras=True)
+        return _record(hint._make, tuple(fields.values()))
+    return _exactly(hint)
+
+
+def _exactly(kind: type) -> _Reader:
+    def read(value: object) -> object:
+        if type(value) is not kind:
+            raise Malformed(f"expected {kind.__name__}, found {type(value).__name__}")
+        return value
+
+    return read
+
+
+def _bounded(inner: _Reader, bounds: range) -> _Reader:
+    def read(value: Any) -> object:
+        value = inner(value)
+        if (value if type(value) is int else len(value)) not in bounds:
+            raise Malformed(f"a number or length outside {bounds.start} to {bounds.stop - 1}")
+        return value
+
+    return read
+
+
+def _record(make: _Reader, hints: tuple[Any, ...]) -> _Reader:
+    readers = [_reader(hint) for hint in hints]
+
+    def read(value: object) -> object:
+        if type(value) is not tuple or len(value) != len(readers):
+            raise Malformed(f"expected an array of {len(readers)}")
+        return make([reader(field) for reader, field in zip(readers, value, strict=True)])
+
+    return read
