@@ -1,0 +1,259 @@
+"""Every command and option. `eights --help` loads this, so it imports nothing slow at the top."""
+
+from __future__ import annotations
+
+import argparse
+from collections.abc import Callable
+
+from eights.engine.errors import UsageError
+
+TYPE_CHECKING = False  # typing alone would take a tenth of the time that `--help` may
+if TYPE_CHECKING:
+    from typing import Any, NoReturn
+
+SHELLS = ("bash", "zsh", "fish", "powershell")
+FILES = {"rules", "log", "logs", "log_file", "html", "trace"}  # what a shell completes with file names
+
+
+def _number(low: int, high: int, kind: type[int | float] = int) -> Callable[[str], float]:
+    def read(typed: str) -> float:
+        try:
+            if low <= (number := kind(typed)) <= high:
+                return number
+        except ValueError:
+            pass
+        raise _refused(typed, f"is not a {'whole ' * (kind is int)}number from {low} to {high}.")
+
+    return read
+
+
+def _level(typed: str) -> str:
+    from eights.client.bots import LEVELS
+    from eights.client.text import did_you_mean, listed
+
+    if (level := typed.strip().lower()) not in LEVELS:
+        raise _refused(typed, f"is not a bot level: use {listed(LEVELS, 'or')}.{did_you_mean(typed, LEVELS)}")
+    return level
+
+
+def bot_levels(typed: str) -> tuple[str, ...]:
+    """A count of steady bots, or a level for each bot."""
+    if not any(map(str.isalpha, typed)):
+        return ("steady",) * int(_number(0, 9)(typed))
+    levels = tuple(map(_level, typed.replace(",", " ").split()))
+    if len(levels) > 9:
+        raise _refused(typed, f"names {len(levels)} bots, and a table has room for 9.")
+    return levels
+
+
+def _name(typed: str) -> str:
+    from eights.client.text import check_name
+
+    return check_name(typed)
+
+
+def _path(typed: str) -> object:
+    from pathlib import Path
+
+    if not typed:
+        raise _refused(typed, "is not a file name.")
+    return Path(typed)
+
+
+def _refused(typed: str, why: str) -> argparse.ArgumentTypeError:
+    from eights.client.text import quote
+
+    return argparse.ArgumentTypeError(f"{quote(typed)} {why}")
+
+
+def _value(metavar: str, help: str, type: Callable[[str], object] = str, **more: object) -> dict[str, Any]:
+    return {"metavar": metavar, "help": help, "type": type, **more}
+
+
+def _switch(help: str) -> dict[str, Any]:
+    return {"action": "store_true", "help": help}
+
+
+# A word after the argument's name tells apart two that share it.
+ARGUMENTS = {
+    "--name": _value("NAME", "your name at the table; it is remembered", _name),
+    "--rules": _value("PRESET|FILE", "the rules to play by (classic); see `eights rules`", default="classic"),
+    "--players": _value("N", "start once N seats, bots included, are ready", _number(2, 10), default=0),
+    "--bots": _value(
+        "N|LEVEL,...", "a number of bots, or a level for each: random, steady, sharp", bot_levels
+    ),
+    "--hands": _value("N", "play exactly N hands, not to the target score", _number(1, 100_000), default=0),
+    "--grace": _value(
+        "SECONDS", "how long to wait for a missing player (60)", _number(1, 86_400), default=60
+    ),
+    "--timer": _value("SECONDS", "time for each move; 0 is no limit (0)", _number(0, 86_400), default=0),
+    "--auto": _switch("a bot plays your seat: no prompt, no pause, exit at the end"),
+    "--level": _value("LEVEL", "the bot behind --auto and hints (steady)", _level),
+    "--pace": _value("SECONDS", "how long your bots pause before a move", _number(0, 10, float)),
+    "--plain": _switch("line by line, for screen readers; the default in a pipe"),
+    "--ascii": _switch("draw the cards with ASCII characters only"),
+    "--log": _value("FILE", "also keep the log here, up to date after every step", _path),
+    "--port": _value("PORT", "the TCP port to listen on (the next free one)", _number(1, 65_535)),
+    "--interface": _value("NAME|ADDRESS", "use only this network adapter"),
+    "--passphrase": _value("WORDS", "what a guest must know to join or watch"),
+    "--json": _switch("print JSON, for scripts"),
+    "--html": _value("FILE", "write the report as one web page", _path),
+    "--seat": _value("SEAT", "show only what this player saw, by name or number"),
+    "--games": _value("N", "how many single hands to play (1000)", _number(1, 10**9), default=1000),
+    "--seats": _value("LEVEL,LEVEL,...", "a bot for each seat: random, steady, sharp"),
+    "--seed": _value("N", "the same seed gives the same result", _number(0, 2**64 - 1)),
+    "--jobs": _value("N", "how many processes to use (every core)", _number(1, 1024)),
+    "--trace": _value("FILE", "write each hand as a line of JSON", _path),
+    "--replay": _value("N", "step through game N of the list", _number(1, 10**9)),
+    "--audit": _value("N", "verify game N of the list", _number(1, 10**9)),
+    "--all": _switch("list every game, not only the latest"),
+    "target": _value("TABLE|HOST[:PORT]", "a table's id, its host's name, or an address", nargs="?"),
+    "target saved": _value("TABLE", "the start of its id, from `eights history` (the latest)", nargs="?"),
+    "target host": _value("HOST[:PORT]", "a computer to test against, in both directions", nargs="?"),
+    "logs": _value("LOG", "a log, or a folder of logs", _path, nargs="+"),
+    "log_file": _value("LOG", "the log to step through", _path),
+    "rules": _value("PRESET|FILE", "the rule set to check and explain", nargs="?"),
+    "shell": {"choices": SHELLS, "help": "the shell to complete for"},
+}
+
+_LOOK = ("--plain", "--ascii")
+_SEAT = ("--name", "--auto", "--level", "--pace", *_LOOK, "--log")
+_LAN = ("--port", "--interface")
+_TERMS = ("--rules", "--bots", "--hands", "--timer")
+_HOME = ("--name", "--pace", *_LOOK, *_LAN)
+
+# name: (what it does, its arguments, examples). The module eights.client.commands.NAME runs it.
+COMMANDS = {
+    "solo": (
+        "play against bots, three unless you say otherwise",
+        (*_TERMS, *_SEAT),
+        ("", "--rules party --bots sharp,steady", "--auto --hands 1 --log game.log"),
+    ),
+    "host": (
+        "open a table for friends on this network",
+        (*_TERMS, "--players", "--grace", *_SEAT, *_LAN, "--passphrase"),
+        ("", "--rules party --players 4 --bots 1", "--passphrase 'blue teapot' --timer 30"),
+    ),
+    "join": (
+        "sit down at a table on this network",
+        ("target", *_SEAT, *_LAN, "--passphrase"),
+        ("", "Ana", "192.168.1.20"),
+    ),
+    "tables": ("list the tables on this network", ("--json", "--interface"), ("", "--json")),
+    "watch": (
+        "look on, verifying everything and seeing no hidden card",
+        ("target", "--name", "--auto", *_LOOK, "--log", *_LAN, "--passphrase"),
+        ("", "192.168.1.20"),
+    ),
+    "resume": ("go back to an unfinished table", ("target saved", *_SEAT, *_LAN), ("", "9f2c --name Ana")),
+    "history": (
+        "list past games, their results and their logs",
+        ("--json", "--all", "--replay", "--audit", *_LOOK),
+        ("", "--replay 1", "--json"),
+    ),
+    "audit": (
+        "verify logs, with no key and no network",
+        ("logs", "--json", "--html"),
+        ("game.log", "ana.log ben.log", "game.log --html report.html"),
+    ),
+    "replay": ("step through a game", ("log_file", "--seat", *_LOOK), ("game.log", "game.log --seat Ana")),
+    "rules": (
+        "list the presets, or check and explain one rule set",
+        ("rules", "--json"),
+        ("", "party", "friday.toml"),
+    ),
+    "simulate": (
+        "try rules out: bots play many hands with an open deck",
+        ("--rules", "--games", "--seats", "--seed", "--jobs", "--json", "--trace"),
+        ("--rules party", "--seats steady,random --games 10000 --seed 1"),
+    ),
+    "doctor": (
+        "find out why two computers can't see each other",
+        ("target host", *_LAN),
+        ("", "192.168.1.20"),
+    ),
+    "completion": (
+        "print a script that makes Tab complete these commands",
+        ("shell",),
+        ("bash >> ~/.bashrc", "fish > ~/.config/fish/completions/eights.fish"),
+    ),
+}
+
+_INTRODUCTION = """\
+Crazy Eights on your LAN, with no server and no one to trust.
+With no command, it opens the home screen."""
+
+_EXAMPLES = """\
+examples:
+  eights solo                 play against three bots
+  eights host --rules party   open a table...
+  eights join                 ...and sit down at it from another computer
+  eights host --help          the options of one command
+
+Keys, settings and logs live in the data folder; set EIGHTS_HOME to move it."""
+
+
+class _Parser(argparse.ArgumentParser):
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(formatter_class=argparse.RawDescriptionHelpFormatter, allow_abbrev=False, **settings)
+
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(f"{message.removeprefix('argument ')}\nSee `{self.prog} --help`.")
+
+    def _check_value(self, action: argparse.Action, value: str) -> None:
+        """As argparse does, but with the nearest spelling."""
+        if action.choices is not None and value not in action.choices:
+            from eights.client.text import did_you_mean, listed, quote
+
+            hint = did_you_mean(value, action.choices) or f" Use {listed(action.choices, 'or')}."
+            self.error(f"There is no {action.dest} {quote(value)}.{hint}")
+
+
+def build_parser(mark_file: Callable[[argparse.Action], object] | None = None) -> argparse.ArgumentParser:
+    """The one parser. `mark_file` is called with each argument that names a file."""
+    parser = _Parser(
+        prog="eights", usage="eights [COMMAND] [OPTIONS]", description=_INTRODUCTION, epilog=_EXAMPLES
+    )
+    commands = parser.add_subparsers(title="commands", dest="command", metavar="COMMAND", prog="eights")
+    parser.add_argument("--version", action="store_true", help="print the version and exit")
+    for key in _HOME:
+        parser.add_argument(key, **ARGUMENTS[key])
+    for name, (summary, keys, examples) in COMMANDS.items():
+        command = commands.add_parser(
+            name,
+            help=summary,
+            description=f"{summary[0].upper()}{summary[1:]}.",
+            epilog="\n".join(["examples:", *(f"  eights {name} {tail}".rstrip() for tail in examples)]),
+        )
+        for key in keys:
+            # What was typed before the command must not be overwritten by the command's default.
+            inherited = {"default": argparse.SUPPRESS} if key in _HOME else {}
+            action = command.add_argument(key.split()[0], **ARGUMENTS[key] | inherited)
+            if mark_file and action.dest in FILES:
+                mark_file(action)
+    return parser
+
+
+def parse(argv: list[str]) -> argparse.Namespace:
+    args, extra = build_parser().parse_known_args(argv)
+    if extra:
+        raise UsageError(_unexpected(extra[0], args.command))
+    if getattr(args, "html", None) and args.json:
+        raise UsageError("Choose one of --json and --html.")
+    return args
+
+
+def _unexpected(typed: str, command: str | None) -> str:
+    from eights.client.text import did_you_mean, listed, quote
+
+    program = f"eights {command}" if command else "eights"
+    option = typed.partition("=")[0]
+    if not typed.startswith("-"):
+        why = f"`{program}` did not expect {quote(typed)}. A value with spaces needs quotes around it."
+    elif owners := [f"`{name}`" for name, (_, keys, _) in COMMANDS.items() if option in keys]:
+        why = f"`{program}` has no option {quote(option)}; it goes with {listed(owners)}."
+    else:
+        known = COMMANDS[command][1] if command else (*_HOME, "--version")
+        options = [key for key in (*known, "--help") if key.startswith("-")]
+        why = f"`{program}` has no option {quote(option)}.{did_you_mean(option, options)}"
+    return f"{why}\nSee `{program} --help`."

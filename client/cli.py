@@ -1,0 +1,79 @@
+"""The `eights` program: run one command, and turn whatever goes wrong into a sentence."""
+
+import io
+import os
+import sys
+from importlib import import_module
+
+from eights.client.arguments import parse
+from eights.engine.errors import EightsError, UsageError
+
+EXIT_BUG = 70
+EXIT_INTERRUPTED = 130
+EXIT_PIPE_CLOSED = 141
+
+
+def main(argv: list[str] | None = None) -> int:
+    _prepare_streams()
+    try:
+        try:
+            return _run(sys.argv[1:] if argv is None else argv)
+        finally:
+            sys.stdout.flush()  # a closed pipe must show here, not while Python exits
+    except EightsError as error:
+        return _fail(str(error), error.exit_code)
+    except KeyboardInterrupt:
+        return _fail("Interrupted.", EXIT_INTERRUPTED)
+    except BrokenPipeError:
+        _drop_output()
+        return EXIT_PIPE_CLOSED
+    except OSError as error:
+        _drop_output()
+        where = f"{error.filename}: " if error.filename else ""
+        return _fail(f"{where}{error.strerror or error}.", UsageError.exit_code)
+    except Exception as error:
+        if os.environ.get("EIGHTS_DEBUG"):
+            raise
+        return _fail(
+            f"This is a bug in eights: {error!r}\n"
+            "`eights resume` goes back to an unfinished table. Set EIGHTS_DEBUG=1 to see where it failed.",
+            EXIT_BUG,
+        )
+
+
+def _run(argv: list[str]) -> int:
+    if argv[:1] == ["help"]:
+        argv = [*argv[1:], "--help"]
+    args = parse(argv)
+    if args.version:
+        from importlib.metadata import version
+
+        print("eights", version("crazy-eights"))
+        return 0
+    code: int = import_module(f"eights.client.commands.{args.command or 'home'}").run(args)
+    return code
+
+
+def _prepare_streams() -> None:
+    """Let a terminal of any encoding lose a character, not the game; and let a closed stream be empty."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        stream = getattr(sys, name)
+        if stream is None:
+            setattr(sys, name, open(os.devnull, mode, encoding="utf-8"))  # noqa: SIM115
+        elif isinstance(stream, io.TextIOWrapper) and stream.errors != "replace":
+            stream.reconfigure(errors="replace")
+
+
+def _drop_output() -> None:
+    """Throw away what standard output could not take, or Python would complain of it at exit."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _fail(message: str, code: int) -> int:
+    from eights.client.text import safe
+
+    print("eights:", "\n".join(map(safe, message.split("\n"))), file=sys.stderr)
+    return code

@@ -1,0 +1,183 @@
+"""The data folder: a key for each name, the settings, and the players met so far.
+
+Several programs may use one folder at once, so a file appears whole or not at all.
+"""
+
+import json
+import os
+import re
+import tempfile
+from contextlib import AbstractContextManager
+from functools import cached_property
+from hashlib import sha256
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from eights.client.text import did_you_mean, listed, quote
+from eights.engine.errors import EightsError
+
+if TYPE_CHECKING:
+    from eights.net.identity import Identity
+
+MAX_PACE = 10  # seconds
+MAX_SETTINGS_BYTES = 65_536
+CHOICES = {"sort": ("suit", "rank"), "colours": ("two", "four")}
+
+
+class Settings(NamedTuple):
+    name: str = ""
+    pace: float = 0.8  # seconds that a bot pauses before its move
+    sort: str = "suit"
+    colours: str = "two"
+    ascii: bool = False
+    bell: bool = True
+
+
+class Home:
+    def __init__(self, folder: Path | None = None) -> None:
+        self.folder = (folder or _default_folder()).expanduser().absolute()
+        self.logs = self.folder / "logs"
+        self.secrets = self.folder / "secrets"
+        self.rules = self.folder / "rules"
+        self.history = self.folder / "history"
+        self.locks = self.folder / "locks"
+        self._settings_file = self.folder / "settings.json"
+        self._overrides: dict[str, Any] = {}
+
+    def make(self, folder: Path) -> Path:
+        """Create one of the folders above, for its owner only, if it is not there yet."""
+        try:
+            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise _unwritable(folder, error) from error
+        return folder
+
+    def write(self, path: Path, text: str) -> None:
+        """Replace a file in this folder in one step. Only its owner can read it."""
+        try:
+            with tempfile.TemporaryDirectory(dir=self.make(path.parent), prefix=".") as scratch:
+                draft = Path(scratch, path.name)
+                draft.touch(mode=0o600)
+                with draft.open("wb") as file:
+                    file.write(text.encode())
+                    file.flush()
+                    os.fsync(file.fileno())
+                draft.replace(path)
+        except OSError as error:
+            raise _unwritable(path, error) from error
+
+    def identity(self, name: str) -> "Identity":
+        """The keys of this name, made the first time that it is used."""
+        from eights.net.identity import SEED_BYTES, Identity
+
+        path = self.folder / "keys" / f"{file_name(name)}.key"
+        if not path.exists():
+            with self._lock():
+                if not path.exists():
+                    self.write(path, os.urandom(SEED_BYTES).hex() + "\n")
+        try:
+            return Identity(bytes.fromhex(path.read_text("utf-8-sig")))
+        except ValueError:
+            raise EightsError(
+                f"The key of {quote(name)} in {path} is damaged. Restore that file from a backup, or "
+                "move it away to get a new key, which cannot resume the old one's tables."
+            ) from None
+
+    @property
+    def settings(self) -> Settings:
+        return self._saved._replace(**self._overrides)
+
+    def override(self, **changes: Any) -> None:
+        """Change these settings for this run only."""
+        self._overrides |= changes
+
+    def save_settings(self, **changes: Any) -> None:
+        """Change these settings for good, and keep whatever another program has changed meanwhile."""
+        if self._saved._replace(**changes) != self._saved:
+            with self._lock():
+                settings = self._read_settings()._replace(**changes)
+                self.write(self._settings_file, json.dumps(settings._asdict(), indent=2) + "\n")
+            self._saved = settings
+        for key in changes:
+            self._overrides.pop(key, None)
+
+    def is_new_key(self, name: str, key: bytes) -> bool:
+        """Have we played with this name before, but never under this key?"""
+        folder = self._keys_met(name)
+        return folder.is_dir() and not (folder / key.hex()).exists()
+
+    def meet(self, name: str, key: bytes) -> None:
+        path = self._keys_met(name) / key.hex()
+        if not path.exists():
+            self.write(path, "")
+
+    def _keys_met(self, name: str) -> Path:
+        return self.folder / "players" / file_name(name)
+
+    def _lock(self) -> AbstractContextManager[object]:
+        from filelock import FileLock
+
+        return FileLock(self.make(self.locks) / "home.lock")
+
+    @cached_property
+    def _saved(self) -> Settings:
+        return self._read_settings()
+
+    def _read_settings(self) -> Settings:
+        try:
+            with self._settings_file.open("rb") as file:
+                return _settings_from(json.loads(file.read(MAX_SETTINGS_BYTES).strip() or "{}"))
+        except (FileNotFoundError, NotADirectoryError):
+            return Settings()
+        except (OSError, ValueError, RecursionError) as error:
+            raise EightsError(
+                f"The settings in {self._settings_file} cannot be read: {error}\n"
+                "Mend that file, or delete it to get the defaults. Your keys and games are not in it."
+            ) from error
+
+
+def file_name(name: str) -> str:
+    """A file name that is safe on every system, and differs for any two names that can share a table."""
+    from eights.net.table.charter import name_key
+
+    key = name_key(name)
+    return f"{re.sub('[^a-z0-9]', '', key)[:24] or 'player'}-{sha256(key.encode()).hexdigest()[:16]}"
+
+
+def _default_folder() -> Path:
+    if chosen := os.environ.get("EIGHTS_HOME"):
+        return Path(chosen)
+    from platformdirs import user_data_path
+
+    return user_data_path("eights", appauthor=False)
+
+
+def _settings_from(data: object) -> Settings:
+    if not isinstance(data, dict):
+        raise ValueError('it should look like {"name": "Ana"}.')
+    for key, value in data.items():
+        if key not in Settings._fields:
+            raise ValueError(f"there is no setting {quote(key)}.{did_you_mean(key, Settings._fields)}")
+        fits, wanted = _judge(key, value)
+        if not fits:
+            raise ValueError(f"{key} is {quote(json.dumps(value))}, but must be {wanted}.")
+    return Settings(**data)
+
+
+def _judge(key: str, value: Any) -> tuple[bool, str]:
+    """Whether the value suits this setting, and what would."""
+    if key in CHOICES:
+        return value in CHOICES[key], listed(map(json.dumps, CHOICES[key]), "or")
+    if key == "pace":
+        return type(value) in (int, float) and 0 <= value <= MAX_PACE, f"a number from 0 to {MAX_PACE}"
+    if key == "name":
+        return type(value) is str, "text in double quotes"
+    return type(value) is bool, "true or false"
+
+
+def _unwritable(path: Path, error: OSError) -> EightsError:
+    return EightsError(
+        f"Cannot write {path}: {error.strerror}. Make room or mend its permissions, "
+        "or set EIGHTS_HOME to another folder."
+    )
