@@ -1,0 +1,1 @@
+"""The local network: finding tables, and carrying packets between peers."""

@@ -1,0 +1,86 @@
+"""This computer's IPv4 addresses, and the ports that the game uses."""
+
+import socket
+from ipaddress import IPv4Address, IPv4Interface
+from typing import NamedTuple
+
+import ifaddr
+
+from eights.engine.errors import EightsError, UsageError
+
+DISCOVERY_PORT = 28800  # UDP, shared by every program on one computer
+TABLE_PORTS = range(28801, 28817)  # TCP and UDP, one for each program
+ANY = "0.0.0.0"
+
+Address = tuple[str, int]
+
+
+class Adapter(NamedTuple):
+    name: str
+    address: IPv4Interface
+
+    @property
+    def host(self) -> str:
+        return str(self.address.ip)
+
+
+def list_adapters() -> list[Adapter]:
+    return [
+        Adapter(adapter.nice_name, IPv4Interface((ip.ip, ip.network_prefix)))
+        for adapter in ifaddr.get_adapters()
+        for ip in adapter.ips
+        if ip.is_IPv4
+    ]
+
+
+def bind_address(interface: str | None) -> str:
+    """The address to listen on, given what was typed after `--interface`."""
+    if interface is None:
+        return ANY
+    adapters = list_adapters()
+    for adapter in adapters:
+        if interface.casefold() in (adapter.name.casefold(), adapter.host):
+            return adapter.host
+    choices = ", ".join(f"{adapter.name} ({adapter.host})" for adapter in adapters) or "none"
+    raise UsageError(
+        f"This computer has no network interface {interface!r} with an IPv4 address. It has: {choices}. "
+        "Name one of those, or leave out --interface to use them all."
+    )
+
+
+def is_loopback(host: str) -> bool:
+    return host.startswith("127.")
+
+
+def can_dial(source: str, host: str) -> bool:
+    """Whether `host`, which may be anyone's text, is one computer's address and in reach of `source`."""
+    try:
+        address = IPv4Address(host)
+    except ValueError:
+        return False
+    if is_loopback(source):
+        return address.is_loopback
+    return not (address.is_multicast or address.is_unspecified or address.is_reserved)
+
+
+def route_to(host: str) -> str:
+    """The address of ours that packets to `host` leave from. Sends nothing; OSError if there is no route."""
+    with socket.socket(type=socket.SOCK_DGRAM) as probe:
+        probe.connect((host, DISCOVERY_PORT))
+        source: str = probe.getsockname()[0]
+        return source
+
+
+def resolve(source: str, name: str) -> str:
+    """The address of the computer that a person named."""
+    if is_loopback(source) and name != "localhost" and not can_dial(source, name):
+        raise UsageError(f"{name!r} cannot be reached from the loopback interface. Leave out --interface.")
+    try:
+        host = socket.gethostbyname(name)
+    except (OSError, ValueError, TypeError) as error:
+        raise EightsError(
+            f"No computer called {name!r} was found. Use the address that its `eights host` shows."
+        ) from error
+    if not can_dial(source, host):
+        raise UsageError(f"{name!r} is not one computer's address. Use the one that `eights host` shows.")
+    return host

@@ -1,0 +1,55 @@
+"""The two datagrams of discovery. Both are unauthenticated, so an advert is only a hint.
+
+Every version keeps the query, and an advert's first eight bytes, so that it can name the others.
+"""
+
+from typing import Annotated, NamedTuple
+
+from eights.net.codec import Hash, Malformed, decode, digest, encode
+from eights.net.lan.adapters import Address
+from eights.net.table.charter import MAX_NAME, MAX_SEATS, PROTOCOL_VERSION
+
+MAX_DATAGRAM = 1400
+MAX_RULES_NAME = 32
+
+_ASKS, _TELLS = b"eights?", b"eights!"
+QUERY = _ASKS.ljust(MAX_DATAGRAM, b"\0")  # padded, so that a forged source gains nothing by the reply
+
+_Name = Annotated[str, range(MAX_NAME + 1)]
+_Count = Annotated[int, range(MAX_SEATS + 1)]
+
+
+class Advert(NamedTuple):
+    version: Annotated[int, range(256)]
+    table: Annotated[bytes, range(1, 33)]
+    link: Hash  # the announcing peer's
+    port: Annotated[int, range(1, 65536)]
+    host_name: _Name
+    players: Annotated[tuple[_Name, ...], range(MAX_SEATS + 1)]
+    seats: _Count  # taken, bots included
+    starts_at: _Count  # seats; 0 if the host decides
+    rules: Annotated[str, range(MAX_RULES_NAME + 1)]  # their name
+    started: bool
+    locked: bool  # by a passphrase
+
+
+def is_query(datagram: bytes) -> bool:
+    return datagram.startswith(_ASKS) and len(datagram) == MAX_DATAGRAM
+
+
+def write_advert(advert: Advert) -> bytes:
+    return _TELLS + bytes([advert.version]) + encode(advert._replace(rules=advert.rules[:MAX_RULES_NAME]))
+
+
+def read_advert(datagram: bytes, source: Address) -> Advert:
+    """An advert of another version that cannot be read comes back blank, but for that version."""
+    if not datagram.startswith(_TELLS) or len(datagram) == len(_TELLS):
+        raise Malformed("not an advert")
+    version, body = datagram[len(_TELLS)], datagram[len(_TELLS) + 1 :]
+    try:
+        return decode(Advert, body)._replace(version=version)
+    except Malformed:
+        if version == PROTOCOL_VERSION:
+            raise
+    stand_in = digest("unread advert", encode(source))
+    return Advert(version, stand_in, stand_in, source[1], "", (), 0, 0, "", False, False)

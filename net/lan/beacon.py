@@ -1,0 +1,231 @@
+"""Finding tables: by multicast and subnet broadcast on every adapter, or by asking one address.
+
+All programs on a computer share the discovery port, where only multicasts and broadcasts reach each
+of them. So an announcer also answers on the UDP port with the number of its TCP port.
+"""
+
+import math
+import select
+import socket
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from ipaddress import IPv4Address
+from time import monotonic
+from typing import NamedTuple
+
+from eights.engine.errors import EightsError
+from eights.net.codec import Malformed
+from eights.net.lan.adapters import (
+    ANY,
+    DISCOVERY_PORT,
+    TABLE_PORTS,
+    Adapter,
+    Address,
+    bind_address,
+    is_loopback,
+    list_adapters,
+    resolve,
+)
+from eights.net.lan.advert import MAX_DATAGRAM, QUERY, Advert, is_query, read_advert, write_advert
+from eights.net.lan.allowance import Allowance, Rate
+
+__all__ = ["Advert", "Announcer", "Finder", "Found"]
+
+GROUP = "239.255.88.8"
+REPEAT_SECONDS = 1.0
+FORGET_SECONDS = 5.0
+REPLY_RATE = Rate(100, 200)
+MAX_FOUND = 256
+MAX_FOUND_AT_ONE_ADDRESS = 32
+BATCH = 64  # datagrams from one socket in one tick
+
+
+class Found(NamedTuple):
+    advert: Advert
+    host: str  # the datagram's source
+
+
+class _Radio:
+    """A socket of our own to send from, and a place at the discovery port."""
+
+    def __init__(self, host: str, port: int, shared: bool) -> None:
+        self._host = host
+        self._adapters: list[Adapter] = []
+        self.errors: dict[str, OSError] = {}
+        try:
+            self._own = _open(host, port)
+        except OSError as error:
+            raise EightsError(
+                f"UDP port {port} cannot be used: {error.strerror}. Choose another with --port."
+            ) from error
+        self._shared = None
+        if shared and not is_loopback(host):
+            with suppress(OSError):  # held by another program: we can still ask, and still announce
+                self._shared = _open(ANY, DISCOVERY_PORT, shared=True)
+        self.sockets = [opened for opened in (self._shared, self._own) if opened]
+        if self._shared:
+            self._tune()
+
+    def send(self, datagram: bytes, address: Address) -> None:
+        try:
+            self._own.sendto(datagram, address)
+        except OSError as error:
+            if datagram is QUERY:
+                self.errors[address[0]] = error
+
+    def send_to_all(self, datagram: bytes) -> None:
+        if is_loopback(self._host):
+            return
+        self._tune()
+        for adapter in self._adapters:
+            with suppress(OSError):
+                self._own.setsockopt(socket.IPPROTO_IP, socket.IP_MULTICAST_IF, adapter.address.ip.packed)
+                self.send(datagram, (GROUP, DISCOVERY_PORT))
+            if adapter.address.network.num_addresses > 2:
+                self.send(datagram, (str(adapter.address.network.broadcast_address), DISCOVERY_PORT))
+
+    def receive(self) -> Iterator[tuple[bytes, Address]]:
+        for source in self.sockets:
+            for _ in range(BATCH):
+                try:
+                    datagram, sender = source.recvfrom(MAX_DATAGRAM + 1)
+                except BlockingIOError:
+                    break
+                except OSError:  # Windows reports here an oversized datagram, or one of ours that bounced
+                    continue
+                if source is self._own or self._is_on_our_network(sender[0]):
+                    yield datagram, sender
+
+    def close(self) -> None:
+        for opened in self.sockets:
+            opened.close()
+
+    def _is_on_our_network(self, host: str) -> bool:
+        return self._host == ANY or any(IPv4Address(host) in each.address.network for each in self._adapters)
+
+    def _tune(self) -> None:
+        """Adapters come and go as laptops roam."""
+        self._adapters = [
+            adapter
+            for adapter in list_adapters()
+            if self._host in (ANY, adapter.host) and not is_loopback(adapter.host)
+        ]
+        for adapter in self._adapters if self._shared else ():
+            with suppress(OSError):  # a member already, or an adapter with no multicast
+                membership = socket.inet_aton(GROUP) + adapter.address.ip.packed
+                self.sockets[0].setsockopt(socket.IPPROTO_IP, socket.IP_ADD_MEMBERSHIP, membership)
+
+
+class Announcer:
+    """Makes a table known. Call `tick` when one of `sockets` is readable, and a few times a second."""
+
+    def __init__(self, interface: str | None, port: int) -> None:
+        self._radio = _Radio(bind_address(interface), port, shared=True)
+        self.sockets = self._radio.sockets
+        self._replies: Allowance | None = None
+        self._advert: Advert | None = None
+        self._datagram = b""
+        self._announced = -math.inf
+
+    def tick(self, now: float, advert: Advert | None) -> None:
+        """With no advert, there is no table to speak of: queries are read and ignored."""
+        if advert != self._advert:
+            self._advert, self._announced = advert, -math.inf
+            self._datagram = write_advert(advert) if advert else b""
+        self._replies = self._replies or Allowance(REPLY_RATE, now)
+        for datagram, sender in self._radio.receive():
+            if advert and is_query(datagram) and self._replies.spend(1, now):
+                self._radio.send(self._datagram, sender)
+        if advert and now - self._announced >= REPEAT_SECONDS:
+            self._announced = now
+            self._radio.send_to_all(self._datagram)
+
+    def close(self) -> None:
+        self._radio.close()
+
+
+class Finder:
+    """Keeps a list of the tables on the network or, given an address, of those at that address."""
+
+    def __init__(self, interface: str | None, address: tuple[str, int | None] | None = None) -> None:
+        source = bind_address(interface)
+        self._everywhere = address is None
+        self._asked: list[Address] = []
+        if address:
+            host = resolve(source, address[0])
+            ports = [address[1]] if address[1] else [DISCOVERY_PORT, *TABLE_PORTS]
+            self._asked = [(host, port) for port in ports]
+        elif source == ANY or is_loopback(source):
+            self._asked = [("127.0.0.1", port) for port in TABLE_PORTS]
+        self._radio = _Radio(source, 0, shared=self._everywhere)
+        self.sockets = self._radio.sockets
+        self.errors = self._radio.errors  # why queries could not be sent, by destination
+        self._heard: dict[Address, tuple[Found, float]] = {}
+        self._next_query = -math.inf
+
+    @property
+    def found(self) -> list[Found]:
+        """One for each announcing peer; by loopback only if it was heard no other way."""
+        peers: dict[tuple[bytes, bytes], Found] = {}
+        for found, _ in sorted(self._heard.values(), key=lambda heard: is_loopback(heard[0].host)):
+            peers.setdefault((found.advert.table, found.advert.link), found)
+        return list(peers.values())
+
+    @property
+    def tables(self) -> list[Found]:
+        """One for each table."""
+        tables: dict[bytes, Found] = {}
+        for found in self.found:
+            tables.setdefault(found.advert.table, found)
+        return list(tables.values())
+
+    def tick(self, now: float) -> None:
+        if now >= self._next_query:
+            self._next_query = now + REPEAT_SECONDS
+            if self._everywhere:
+                self._radio.send_to_all(QUERY)
+            for address in self._asked:
+                self._radio.send(QUERY, address)
+        self._heard = {key: heard for key, heard in self._heard.items() if now - heard[1] < FORGET_SECONDS}
+        for datagram, sender in self._radio.receive():
+            with suppress(Malformed):
+                self._note(Found(read_advert(datagram, sender), sender[0]), now)
+
+    def wait(self, timeout: float) -> bool:
+        """Tick until `found` changes, which gives True, or for `timeout` seconds."""
+        deadline, before = monotonic() + timeout, self.found
+        while True:
+            self.tick(now := monotonic())
+            if self.found != before:
+                return True
+            if now >= deadline:
+                return False
+            select.select(self.sockets, [], [], max(0, min(deadline, self._next_query) - now))
+
+    def close(self) -> None:
+        self._radio.close()
+
+    def _note(self, found: Found, now: float) -> None:
+        key = found.host, found.advert.port
+        if key in self._heard or (
+            len(self._heard) < MAX_FOUND
+            and sum(host == found.host for host, _ in self._heard) < MAX_FOUND_AT_ONE_ADDRESS
+        ):
+            self._heard[key] = found, now
+
+
+def _open(host: str, port: int, shared: bool = False) -> socket.socket:
+    opened = socket.socket(type=socket.SOCK_DGRAM)
+    try:
+        opened.setblocking(False)
+        opened.setsockopt(socket.SOL_SOCKET, socket.SO_BROADCAST, 1)
+        if shared:
+            opened.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+            if sys.platform != "win32":
+                opened.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEPORT, 1)
+        opened.bind((host, port))
+    except OSError:
+        opened.close()
+        raise
+    return opened
