@@ -1,0 +1,25 @@
+"""Computer players. A bot is handed its seat's view for each move, and remembers nothing."""
+
+from random import Random
+from typing import Protocol
+
+from eights.client.bots.simple import RandomBot, SteadyBot
+from eights.engine.errors import UsageError
+from eights.engine.moves import Move
+from eights.engine.rules import nearest, quote
+from eights.engine.view import SeatView
+
+LEVELS = ("random", "steady", "sharp")
+
+
+class Bot(Protocol):
+    def choose(self, view: SeatView) -> Move:
+        """A legal move for a seat whose turn it is."""
+
+
+def make_bot(level: str, rng: Random) -> Bot:
+    if level not in LEVELS:
+        raise UsageError(
+            f"{quote(level)} is not a bot level. {nearest(level, LEVELS)}The levels are {', '.join(LEVELS)}."
+        )
+    return RandomBot(rng) if level == "random" else SteadyBot(rng)

@@ -1,0 +1,51 @@
+"""What a seat can do on its turn, and what doing it says about hidden cards."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from eights.engine.cards import Card, mask_of
+from eights.engine.errors import EightsError
+
+
+@dataclass(frozen=True, slots=True)
+class Play:
+    cards: tuple[Card, ...]  # in the order laid down; the last is the new top card
+    suit: int | None = None  # the suit named
+    announce: bool = False  # the call of "last card"
+
+
+@dataclass(frozen=True, slots=True)
+class Draw:
+    """Draw a card, or take a pending penalty."""
+
+
+@dataclass(frozen=True, slots=True)
+class Pass:
+    """End the turn, keeping any card just drawn."""
+
+
+Move = Play | Draw | Pass
+
+DRAW = Draw()
+PASS = Pass()
+
+
+class IllegalMove(EightsError):
+    """The rules forbid this move. The message says why, to the player who tried it."""
+
+
+class Claim(NamedTuple):
+    """The card just drawn (if `drawn`), or else the whole hand, is `shown` plus only cards of `allowed`.
+
+    An encrypted table proves this; an open one looks.
+    """
+
+    drawn: bool
+    shown: tuple[Card, ...]
+    allowed: int
+
+    def holds(self, cards: int, drawn: Card | None) -> bool:
+        """Whether it is true of a seat that holds `cards` and has just drawn `drawn`."""
+        if self.drawn:
+            cards = 0 if drawn is None else 1 << drawn
+        return cards & ~self.allowed == mask_of(self.shown)

@@ -1,0 +1,1 @@
+"""The built-in rule sets, as the same TOML that anyone can write."""

@@ -1,0 +1,123 @@
+"""All that one seat knows: the public facts and its own cards."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+from eights.engine.cards import SAME_RANK, SUITS, Card, cards_in, code, mask_of, twins, words
+from eights.engine.hand import Hand, Need
+from eights.engine.moves import DRAW, PASS, IllegalMove, Move, Play
+
+
+class SeatView(NamedTuple):
+    """Screens and bots get this and nothing more. They must not change `hand`."""
+
+    hand: Hand
+    seat: int
+    cards: int  # mask
+    drawn: Card | None = None  # the last card drawn; it counts only while `hand.just_drew`
+
+    @property
+    def my_turn(self) -> bool:
+        return self.hand.need is Need.MOVE and self.hand.turn == self.seat
+
+    @property
+    def playable(self) -> int:
+        """Mask of the cards that I may play now, alone or at the head of a set."""
+        hand = self.hand
+        if not self.my_turn:
+            return 0
+        if not hand.just_drew:
+            return self.cards & hand.fits
+        return 0 if self.drawn is None or hand.rules.drawn_card == "keep" else hand.fits & 1 << self.drawn
+
+    @property
+    def forced(self) -> Move | None:
+        """My only legal move, if it is no play and making it at once gives nothing away.
+
+        A move with no claim must wait for the player: its speed would show that there was no choice.
+        """
+        if not self.my_turn or self.playable:
+            return None
+        (move,) = self.legal_moves()
+        could_have_played = self.hand.fits & ~mask_of(self.hand.pile)
+        return move if self.hand.claim(move) or not could_have_played else None
+
+    def needs_suit(self, cards: Sequence[Card]) -> bool:
+        return (
+            bool(cards)
+            and self.hand.pack.effects[cards[-1]].name_suit
+            and len(cards) < self.cards.bit_count()
+        )
+
+    def play(self, cards: Sequence[Card], suit: int | None = None, announce: bool = False) -> Play:
+        """The play of my cards that look like these. A suit that is not needed is dropped."""
+        free, mine = self.cards, []
+        for card in cards:
+            held = cards_in(free & twins(card))
+            if self.hand.just_drew and self.drawn in held:
+                held = [self.drawn]
+            mine.append(held[0] if held and card not in held else card)
+            free &= ~(1 << mine[-1])
+        return Play(tuple(mine), suit if self.needs_suit(mine) else None, announce)
+
+    def check(self, move: Move) -> None:
+        """Raise IllegalMove, saying why, unless I may make this move now."""
+        if self.hand.need is Need.MOVE and not self.my_turn:
+            raise IllegalMove("It is not your turn.")
+        if isinstance(move, Play) and (missing := [c for c in move.cards if c not in cards_in(self.cards)]):
+            raise IllegalMove(f"You don't hold the {words(missing[0])}.")
+        claim = self.hand.claim(move)
+        if claim and not claim.holds(self.cards, self.drawn):
+            raise IllegalMove(self._why_false(move))
+
+    def allows(self, move: Move) -> bool:
+        try:
+            self.check(move)
+        except IllegalMove:
+            return False
+        return True
+
+    def legal_moves(self) -> list[Move]:
+        """Plays first, each calling the last card if that is due; then DRAW and PASS, if legal.
+
+        Plays that differ only in a twin, or in the order of the cards under the top one, are listed once.
+        """
+        moves: list[Move] = []
+        must_call = self.hand.rules.announce_penalty > 0
+        for cards in self._layouts():
+            announce = must_call and self.cards.bit_count() - len(cards) == 1
+            suits = range(len(SUITS)) if self.needs_suit(cards) else (None,)
+            moves += (Play(cards, suit, announce) for suit in suits)
+        return [move for move in (*moves, DRAW, PASS) if self.allows(move)]
+
+    def _layouts(self) -> Iterator[tuple[Card, ...]]:
+        seen = set()
+        for first in cards_in(self.playable):
+            for cards in self._led_by(first):
+                look = (*sorted(map(code, cards[:-1])), code(cards[-1]))
+                if look not in seen:
+                    seen.add(look)
+                    yield cards
+
+    def _led_by(self, first: Card) -> Iterator[tuple[Card, ...]]:
+        yield (first,)
+        if self.hand.rules.play_sets and not self.hand.just_drew:
+            others = cards_in(self.cards & SAME_RANK[first] & ~(1 << first))
+            for last in others:
+                between = [card for card in others if card != last]
+                for size in range(len(others)):
+                    yield from ((first, *middle, last) for middle in combinations(between, size))
+
+    def _why_false(self, move: Move) -> str:
+        if not self.hand.just_drew or self.drawn is None:
+            verb = "draw" if move == DRAW else "pass"
+            return f"You can play the {words(cards_in(self.playable)[0])}, so you may not {verb}."
+        drawn = words(self.drawn)
+        if isinstance(move, Play):
+            return f"After drawing you may play only the card that you drew, the {drawn}."
+        if move == DRAW:
+            return f"The {drawn} fits, so you may not draw again."
+        if self.hand.fits >> self.drawn & 1:
+            return f"The {drawn} fits, so you must play it."
+        return f"The {drawn} doesn't fit, so you must draw again."
