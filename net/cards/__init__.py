@@ -1,0 +1,1 @@
+"""Cards under encryption, and the proofs that they are handled honestly."""
