@@ -1,0 +1,155 @@
+"""Past games: one small, versioned record for each table and key, so that listing them reads no log."""
+
+import json
+import time
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from eights.client.home import Home
+from eights.client.text import listed, safe
+
+if TYPE_CHECKING:
+    from eights.net.steps.state import State
+
+FORMAT = 1  # a later version may add keys under this number, but must go on reading these
+MAX_RECORD = 65_536  # bytes; ten players take about 2,000
+
+
+class Entrant(NamedTuple):
+    name: str
+    key: str  # in hex; a bot has that of the program that ran it
+    bot: str  # its level
+    total: int
+    place: int  # from 1, shared by a tie; so far, if the game is unfinished
+
+
+class Game(NamedTuple):
+    table: str  # its id, in hex
+    played: int  # when it was last noted, in milliseconds since 1970
+    rules: str  # their name
+    players: tuple[Entrant, ...]  # by seat
+    me: int | None  # my seat; None if I watched
+    hands: int  # scored
+    finished: bool
+    log: Path
+
+    @property
+    def winners(self) -> list[int]:
+        return [seat for seat, player in enumerate(self.players) if self.finished and player.place == 1]
+
+    @property
+    def when(self) -> str:
+        return time.strftime("%Y-%m-%d %H:%M", time.localtime(self.played / 1000))
+
+    @property
+    def result(self) -> str:
+        """Such as "you won", "Ana won" or "unfinished"."""
+        names = ["you" if seat == self.me else self.players[seat].name for seat in self.winners]
+        return f"{listed(names)} won" if names else "unfinished"
+
+
+class Opponent(NamedTuple):
+    """How often I finished ahead of, behind and level with one key, or with the bots of one level."""
+
+    name: str  # the latest
+    key: str  # empty for bots
+    ahead: int
+    behind: int
+    level: int
+
+    @property
+    def games(self) -> int:
+        return self.ahead + self.behind + self.level
+
+
+def note_game(home: Home, log_path: Path, state: "State", my_key: bytes) -> None:
+    charter, match = state.charter, state.match
+    keys = [charter.roster[seat.peer].key for seat in charter.seats]
+    # Whoever was away at the end ranks last, but missing only the seal changes nothing.
+    present = state.results[-1].hand.present if state.results else match.present
+    ranks = [(seat not in match.winners, not present[seat], total) for seat, total in enumerate(match.totals)]
+    players = [
+        Entrant(seat.name, key.hex(), seat.bot, total, 1 + sum(other < rank for other in ranks))._asdict()
+        for seat, key, total, rank in zip(charter.seats, keys, match.totals, ranks, strict=True)
+    ]
+    me = next((n for n, seat in enumerate(charter.seats) if keys[n] == my_key and not seat.bot), None)
+    record = {
+        "format": FORMAT,
+        "table": state.table.hex(),
+        "played": time.time_ns() // 10**6,
+        "rules": match.pack.rules.name,
+        "players": players,
+        "me": me,
+        "hands": len(match.scores),
+        "finished": state.sealed,
+        "log": _portable(log_path.absolute(), home.folder),
+    }
+    whose = "watched" if me is None else my_key.hex()[:16]
+    home.write(home.history / f"{state.table.hex()[:16]}-{whose}.json", json.dumps(record) + "\n")
+
+
+def past_games(home: Home, unreadable: list[Path] | None = None) -> list[Game]:
+    """The latest first. A record that is damaged, or of a later format, is added to `unreadable`."""
+    games = []
+    for path in home.history.glob("*.json"):
+        try:
+            with path.open("rb") as file:
+                games.append(_read(json.loads(file.read(MAX_RECORD)), home.folder))
+        except (OSError, ValueError, LookupError, TypeError, RecursionError):
+            if unreadable is not None:
+                unreadable.append(path)
+    return sorted(games, key=lambda game: (game.played, game.table, str(game.me)), reverse=True)
+
+
+def opponents(games: Iterable[Game]) -> list[Opponent]:
+    """From finished games, given the latest first. Those met most often come first."""
+    names: dict[str, tuple[str, str]] = {}
+    tally: Counter[tuple[str, int]] = Counter()
+    for game in games:
+        if game.finished and game.me is not None:
+            mine = game.players[game.me].place
+            for seat, player in enumerate(game.players):
+                if seat != game.me:
+                    who = player.bot or player.key
+                    names.setdefault(who, (f"{who} bots", "") if player.bot else (player.name, who))
+                    tally[who, (mine < player.place) - (mine > player.place)] += 1
+    found = [Opponent(*names[who], tally[who, 1], tally[who, -1], tally[who, 0]) for who in names]
+    return sorted(found, key=lambda opponent: -opponent.games)
+
+
+def _portable(log: Path, folder: Path) -> str:
+    """Relative where it can be, so that the data folder can be moved."""
+    return (log.relative_to(folder) if log.is_relative_to(folder) else log).as_posix()
+
+
+def _read(record: Any, folder: Path) -> Game:
+    if record["format"] != FORMAT:
+        raise ValueError("a later format")
+    players = tuple(
+        Entrant(_text(p["name"]), _text(p["key"]), _text(p["bot"]), _count(p["total"]), _count(p["place"]))
+        for p in record["players"]
+    )
+    return Game(
+        _text(record["table"]),
+        _count(record["played"]),
+        _text(record["rules"]),
+        players,
+        None if record["me"] is None else range(len(players))[record["me"]],
+        _count(record["hands"]),
+        record["finished"] is True,
+        folder / record["log"],
+    )
+
+
+def _text(value: object) -> str:
+    if type(value) is not str:
+        raise TypeError("not text")
+    return safe(value)
+
+
+def _count(value: object) -> int:
+    if type(value) is not int or not 0 <= value < 10**13:
+        raise TypeError("not a count")
+    return value

@@ -1,0 +1,1 @@
+"""Line mode: the whole game as plain sentences, for screen readers and pipes."""

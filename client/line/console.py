@@ -1,0 +1,104 @@
+"""Lines in and out. Reading is done on a thread, so that the table goes on while nobody types."""
+
+import sys
+from contextlib import suppress
+from queue import Empty, SimpleQueue
+from threading import Lock, Thread
+from typing import NamedTuple, TextIO
+
+from eights.client.text import safe
+
+MAX_LINE = 500  # characters
+PROMPT = "> "
+
+
+class Typed(NamedTuple):
+    text: str | None  # None at the end of the input
+    question: int  # the one that was on the screen when Enter was pressed
+    cut: bool = False
+
+
+class Console:
+    """Make one for each input: a read that one user of it leaves waiting serves the next."""
+
+    def __init__(self, source: TextIO | None = None, sink: TextIO | None = None) -> None:
+        self._source, self._sink = source or sys.stdin, sink or sys.stdout
+        self.terminal = self._source.isatty()
+        self.question = 0
+        self.eager = False  # read every line as it comes, so that we know what it answered
+        self._arrivals: SimpleQueue[Typed | None] = SimpleQueue()
+        self._lock = Lock()
+        self._reading = False
+        self._unread = 0
+        self._at_prompt = False
+
+    def say(self, *lines: str) -> None:
+        if lines:
+            self._write("\n" * self._at_prompt + "".join(f"{safe(line)}\n" for line in lines))
+            self._at_prompt = False
+
+    def prompt(self, question: str = "", *, new: bool = True) -> None:
+        """Invite a line. After a `new` question, lines that were typed before it can be told apart."""
+        self.question += new
+        if question:
+            self.say(question)
+        if self.terminal and not self._at_prompt:
+            self._write(PROMPT)
+            self._at_prompt = True
+
+    def ring(self) -> None:
+        if self._sink.isatty():
+            self._write("\a")
+
+    def ask(self, question: str) -> str | None:
+        """Wait for the answer. None at the end of the input."""
+        self.prompt(question)
+        while (typed := self.wait(listen=True)) is None:
+            pass
+        return typed.text
+
+    def wait(self, listen: bool) -> Typed | None:
+        """The next line, or None if woken first. It gives up each second, as Windows needs for Ctrl-C."""
+        with self._lock:
+            if listen and not self._reading and not self._unread:
+                self._reading = True
+                Thread(target=self._read, name="input", daemon=True).start()
+        typed = None
+        with suppress(Empty):
+            typed = self._arrivals.get(timeout=1)
+        if typed:
+            with self._lock:
+                self._unread -= 1
+            self._at_prompt &= typed.text is None
+            if typed.cut:
+                self.say(f"That line was cut to its first {MAX_LINE} characters.")
+        return typed
+
+    def wake(self) -> None:
+        """Make `wait` return. Any thread may call this."""
+        self._arrivals.put(None)
+
+    def _read(self) -> None:
+        more = True
+        while more:
+            typed = self._read_line()
+            with self._lock:
+                self._unread += 1
+                self._arrivals.put(typed)
+                more = self._reading = self.eager and typed.text is not None
+
+    def _read_line(self) -> Typed:
+        try:
+            line = rest = self._source.readline(MAX_LINE + 1)
+            while rest and not rest.endswith("\n") and len(line) > MAX_LINE:
+                rest = self._source.readline(65_536)
+        except OSError:  # the terminal has gone
+            line = ""
+        text = line.rstrip("\r\n")
+        return Typed(
+            text[:MAX_LINE].lstrip("\ufeff").strip() if line else None, self.question, len(text) > MAX_LINE
+        )
+
+    def _write(self, text: str) -> None:
+        self._sink.write(text)
+        self._sink.flush()

@@ -1,0 +1,73 @@
+"""A move as people type it: "8h spades last", "eight of hearts", "7c 7d", "draw", or a choice's number."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from eights.client.text import quote
+from eights.engine.cards import Card, parse_card, parse_suit
+from eights.engine.errors import UsageError
+from eights.engine.moves import DRAW, PASS, Move, Play
+
+OTHER_MOVES: dict[str, Move] = {"draw": DRAW, "d": DRAW, "take": DRAW, "pass": PASS, "p": PASS, "keep": PASS}
+_CALLS = {"last", "uno", "mau", "!"}
+_FILLERS = {"play", "the", "of", "and", "card", "call", "suit"}
+_NAMING = {"name", "naming"}  # a word that only stands between a card and the suit that it names
+
+
+class Wish(NamedTuple):
+    """As much of a move as one line gives."""
+
+    cards: tuple[Card, ...] = ()
+    suit: int | None = None
+    announce: bool = False
+    other: Move | None = None  # a draw or a pass
+
+
+def read_wish(text: str, choices: Sequence[Move] = ()) -> Wish:
+    """A number is a choice, unless it makes a card with the suit after it: "2 spades" is the card."""
+    tokens = [token for token in re.findall(r"!|[^\s,.;+!]+", text.lower()) if token not in _FILLERS]
+    announce = not _CALLS.isdisjoint(tokens)
+    tokens = [token for token in tokens if token not in _CALLS]
+    if tokens and tokens[0] in OTHER_MOVES and tokens[1:] in ([], ["a"], ["it"]):
+        return Wish(other=OTHER_MOVES[tokens[0]])
+    cards: list[Card] = []
+    suit = None
+    while tokens:
+        token = tokens.pop(0)
+        if token in _NAMING:
+            continue
+        if suit is not None:
+            raise UsageError(f"I did not expect {quote(token)} after the suit. Write it so: 8h spades.")
+        if tokens and (card := _try(parse_card, f"{token} {tokens[0]}")) is not None:
+            cards.append(card)
+            del tokens[0]
+        elif (card := _try(parse_card, token)) is not None:
+            cards.append(card)
+        elif token.isdecimal():
+            choice = _choice(token, choices)
+            if not isinstance(choice, Play):
+                if cards or tokens:
+                    raise UsageError(f"Choice {token} is no card, so it must stand alone.")
+                return Wish(other=choice)
+            cards += choice.cards
+        elif (suit := _try(parse_suit, token)) is None:
+            raise NotAMove(f"I don't understand {quote(text)}.")
+    return Wish(tuple(cards), suit, announce)
+
+
+class NotAMove(UsageError):
+    """The line may have been meant as something else."""
+
+
+def _choice(number: str, choices: Sequence[Move]) -> Move:
+    if not 1 <= int(number) <= len(choices):
+        raise UsageError(f"There is no choice {quote(number)}. For a card, add its suit: 8h.")
+    return choices[int(number) - 1]
+
+
+def _try(parse: Callable[[str], int], text: str) -> int | None:
+    try:
+        return parse(text)
+    except UsageError:
+        return None
