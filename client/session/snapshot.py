@@ -10,6 +10,8 @@ from eights.engine.hand import Hand
 from eights.engine.rules import Rules
 from eights.engine.view import SeatView
 
+MAX_CHAT = 500  # characters; a longer message is cut
+
 
 class Phase(Enum):
     CONNECTING = "connecting"  # looking for the table, knocking, or catching up
@@ -81,6 +83,7 @@ class HandSummary:
     cards: tuple[tuple[Card, ...] | None, ...]  # by seat, what was left; None if never opened
     scores: tuple[int, ...]
     totals: tuple[int, ...]
+    top: Card | None = None  # of the pile, when it ended
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,6 +119,7 @@ class Snapshot:
     winners: tuple[int, ...] = ()
     log: Path | None = None
     fingerprint: str = ""
+    rematch: tuple[str, ...] = ()  # who has opened a lobby for one
     farewell: str = ""  # why the session closed, and how to come back
     error: str = ""  # cause and remedy, if it closed on a failure
     exit_code: int = 0

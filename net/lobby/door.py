@@ -1,0 +1,50 @@
+"""What a peer says to those who come to a table that has started."""
+
+from eights.net.lobby.gallery import Gallery
+from eights.net.lobby.messages import BEAT, Bye, Message, Refused, Send, Started, Watch, Wish
+from eights.net.lobby.refusals import Reason
+from eights.net.table.charter import SignedCharter
+
+
+class Door:
+    """Hands the charter to spectators, and to players who signed it but missed its start."""
+
+    def __init__(self, signed: SignedCharter, link: bytes, send: Send, gallery: Gallery) -> None:
+        self._started, self._send, self._gallery = Started(signed), send, gallery
+        self._roster = {member.link for member in signed.charter.roster}
+        self._missing = self._roster - {link}
+        self._due = float("-inf")
+
+    def lets_in(self, link: bytes, now: float) -> bool:
+        """Whether a table packet from this link should reach the peer."""
+        self._missing.discard(link)
+        return link in self._roster or (link in self._gallery and self._gallery.admit(link, now))
+
+    def receive(self, link: bytes, message: Message, now: float) -> None:
+        """Pass it only what the gate lets through."""
+        if isinstance(message, Wish):
+            self._send(link, self._for_player(link, message.applicant.nonce))
+        elif isinstance(message, Watch):
+            room = self._gallery.admit(link, now)
+            self._send(link, self._started if room else Refused(message.nonce, Reason.CROWDED))
+        elif isinstance(message, Bye):
+            self._gallery.release(link)
+
+    def tick(self, now: float, step: int) -> None:
+        """Past the first step, a player has either signed in it or been removed for not doing so."""
+        if step > 0:
+            self._missing.clear()
+        if now >= self._due:
+            self._due = now + BEAT
+            for link in self._missing:
+                self._send(link, self._started)
+
+    def greet_gallery(self) -> None:
+        for link in self._gallery:
+            self._send(link, self._started)
+
+    def _for_player(self, link: bytes, nonce: bytes) -> Message:
+        # One who has begun to play must resume its saved table: starting afresh would sign a step twice.
+        if link in self._missing:
+            return self._started
+        return Refused(nonce, Reason.SEATED if link in self._roster else Reason.STARTED)

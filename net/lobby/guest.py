@@ -1,0 +1,262 @@
+"""The guest's side of the lobby, and the spectator's. It trusts the host with nothing that it can check."""
+
+from collections import deque
+from random import Random
+
+from eights.engine.errors import EightsError, UsageError
+from eights.net.codec import Malformed
+from eights.net.identity import Identity, signed_by
+from eights.net.lobby.gate import Caller
+from eights.net.lobby.messages import (
+    BEAT,
+    CHAT_KEPT,
+    Applicant,
+    Bye,
+    Calm,
+    Message,
+    Refused,
+    Remark,
+    Room,
+    Send,
+    Started,
+    Watch,
+    Wish,
+    introduction,
+    remark_digest,
+)
+from eights.net.lobby.refusals import NoAnswer, Reason, TurnedAway
+from eights.net.table.charter import Charter, Seat, SignedCharter, name_key, read_rules
+
+PATIENCE = 24  # beats without an answer. Counted, not timed, so that our own stall blames nobody.
+MAX_QUEUED = 120  # beats spent waiting at a gate that is out of guesses
+
+
+class Visitor:
+    """A spectator on the way in. `receive` and `tick` raise EightsError; it is in once `signed` is set."""
+
+    def __init__(
+        self, identity: Identity, name: str, host: bytes, passphrase: str | None, send: Send, rng: Random
+    ) -> None:
+        self._identity, self._name, self._send = identity, name, send
+        self._nonce = rng.randbytes(32)
+        self._caller = Caller(identity.link, host, passphrase, rng)
+        self._due = float("-inf")
+        self._queued = 0
+        self._said: dict[bytes, int] = {}  # by a speaker's nonce
+        self._heard: list[tuple[str, str]] = []
+        self.host = host
+        self.unanswered = 0
+        self.room: Room | None = None
+        self.signed: SignedCharter | None = None
+
+    @property
+    def queued(self) -> bool:
+        return self._caller.queued
+
+    def take_chat(self) -> list[tuple[str, str]]:
+        heard, self._heard = self._heard, []
+        return heard
+
+    def close(self) -> None:
+        self._send(self.host, Bye(self._nonce))
+
+    def tick(self, now: float) -> None:
+        if now < self._due:
+            return
+        self._due = now + BEAT
+        self.unanswered += 1
+        self._queued += self.queued
+        if self._queued > MAX_QUEUED:
+            raise TurnedAway(Reason.BUSY)
+        if self.unanswered > PATIENCE:
+            raise NoAnswer(
+                "The host has gone, or the network has. Run `eights join` again to look for the table."
+                if self.room
+                else "That table does not answer. A firewall may be in the way: run `eights doctor`."
+            )
+        self._speak()
+
+    def receive(self, link: bytes, message: Message) -> None:
+        if not self._caller.admitted:
+            if link == self.host:
+                self._at_gate(message)
+        elif isinstance(message, Started):
+            self._on_started(link, message.signed)
+        elif link != self.host:
+            return
+        elif isinstance(message, Refused) and message.nonce in (self._nonce, self.room and self.room.lobby):
+            raise TurnedAway(message.reason, self._name, message.version)
+        elif isinstance(message, Room):
+            self._on_room(message)
+        elif isinstance(message, Calm):
+            self.unanswered = 0
+
+    def _at_gate(self, message: Message) -> None:
+        news = self._caller.receive(message)
+        if news or self.queued:
+            self.unanswered = 0
+        if news:
+            self._speak()
+
+    def _speak(self) -> None:
+        self._send(self.host, self._request() if self._caller.admitted else self._caller.request)
+
+    def _request(self) -> Message:
+        return Watch(self._nonce, self.room and self.room.stamp)
+
+    def _on_started(self, link: bytes, signed: SignedCharter) -> None:
+        if not self._wants(link, signed.charter):
+            return
+        try:
+            signed.verify()
+        except Malformed as error:
+            if link == self.host:
+                raise _untrustworthy(str(error)) from error
+        else:
+            self.signed = signed
+
+    def _wants(self, link: bytes, charter: Charter) -> bool:
+        if link != self.host:
+            return False
+        if any(member.key == self._identity.key for member in charter.roster):
+            raise TurnedAway(Reason.SEATED, self._name)
+        return True
+
+    def _on_room(self, room: Room) -> None:
+        old = self.room
+        if old and old.lobby == room.lobby and room.serial <= old.serial:
+            return
+        try:
+            _check_room(room, self.host)
+            if old is None or old.offer.rules != room.offer.rules:
+                read_rules(room.offer.rules)
+            if self._is_for_me(room):
+                self.room, self.unanswered = room, 0
+                self._read_chat(room)
+                self._react(room)
+        except Malformed as error:
+            raise _untrustworthy(str(error)) from error
+
+    def _is_for_me(self, room: Room) -> bool:
+        return True
+
+    def _react(self, room: Room) -> None:
+        """A spectator has no say."""
+
+    def _read_chat(self, room: Room) -> None:
+        said = {member.nonce: self._said.get(member.nonce, 0) for member in room.roster}
+        for remark in room.chat:
+            peer = room.peer_of(remark.key)
+            if peer is None or remark.number <= said[nonce := room.roster[peer].nonce]:
+                continue
+            if signed_by(
+                remark.key, remark_digest(room.lobby, nonce, remark.number, remark.text), remark.signature
+            ):
+                said[nonce] = remark.number
+                self._heard.append((room.charter.name_of(peer), remark.text))
+        self._said = said
+
+
+class Guest(Visitor):
+    """A player on the way in."""
+
+    def __init__(
+        self,
+        identity: Identity,
+        name: str,
+        port: int,
+        host: bytes,
+        passphrase: str | None,
+        send: Send,
+        rng: Random,
+    ) -> None:
+        super().__init__(identity, name, host, passphrase, send, rng)
+        proof = identity.sign(introduction(host, identity.link, name, self._nonce))
+        self._applicant = Applicant(name, identity.key, self._nonce, port, proof)
+        self._serial = self._remarks = 0
+        self._unsent: deque[tuple[int, str]] = deque()
+        self._promise: tuple[Charter, bytes] | None = None  # the charter that I signed, and the signature
+        self.mark: bytes | None = None
+
+    def set_mark(self, mark: bytes | None) -> None:
+        """Agree to the terms that a `Room.mark` names, or with None take that back."""
+        self.mark = mark
+        if self.room:
+            self._consider_signing(self.room)
+            self._speak()
+
+    def say(self, text: str) -> None:
+        if len(self._unsent) >= CHAT_KEPT:
+            raise UsageError("That was not sent: your earlier messages are still on their way.")
+        self._remarks += 1
+        self._unsent.append((self._remarks, text))
+        self._speak()
+
+    def _request(self) -> Message:
+        self._serial += 1
+        room, remark = self.room, None
+        if room and self._unsent:
+            number, text = self._unsent[0]
+            signature = self._identity.sign(remark_digest(room.lobby, self._nonce, number, text))
+            remark = Remark(self._identity.key, number, text, signature)
+        promise = self._promise[1] if self._promise and self.mark else None
+        return Wish(self._applicant, self._serial, room and room.stamp, self.mark, promise, remark)
+
+    def _wants(self, link: bytes, charter: Charter) -> bool:
+        if self._promise:
+            return charter == self._promise[0]  # from anyone: the host may be gone already
+        # An earlier run of this program may have signed it and then died; `verify` finds the signature.
+        earlier = any(m.key == self._identity.key and m.nonce != self._nonce for m in charter.roster)
+        return earlier and link == self.host and self.room is None
+
+    def _is_for_me(self, room: Room) -> bool:
+        peer = room.peer_of(self._identity.key)
+        if peer is None or room.roster[peer].nonce != self._nonce:
+            return False  # meant for another run of this program, with the same link
+        mine = [seat for seat in room.seats if seat.peer == peer]
+        if room.roster[peer].link != self._identity.link or mine != [Seat(self._name, peer, "")]:
+            raise Malformed("it has changed your name or key, or given you bots to run")
+        return True
+
+    def _react(self, room: Room) -> None:
+        # A promise outlives a mark taken back, which may come too late, but not a room that has moved on.
+        promise, self._promise = self._promise, None
+        if promise and room.signing and promise[0] == room.charter:
+            self._promise = promise
+        self._consider_signing(room)
+        taken = room.said[room.peer_of(self._identity.key) or 0]
+        while self._unsent and self._unsent[0][0] <= taken:
+            self._unsent.popleft()
+        if self._promise != promise:
+            self._speak()
+
+    def _consider_signing(self, room: Room) -> None:
+        """Sign the charter only while my mark names the very terms in it."""
+        if self.mark != room.mark:
+            self.mark = None
+        elif room.signing:
+            charter = room.charter
+            try:
+                charter.pack()
+            except Malformed as error:
+                raise _untrustworthy(str(error)) from error
+            self._promise = (charter, self._identity.sign(charter.table))
+
+
+def _check_room(room: Room, host: bytes) -> None:
+    peers = list(range(len(room.roster)))
+    if room.roster[0].link != host:
+        raise Malformed("it passes itself off as someone else")
+    if not (
+        len(room.ready) == len(room.said) == len(peers)
+        and sorted(seat.peer for seat in room.seats if not seat.bot) == peers
+        and all(seat.peer in peers for seat in room.seats)
+        and len({name_key(seat.name) for seat in room.seats}) == len(room.seats)
+        and len({member.key for member in room.roster}) == len(peers)
+        and (len(room.seats) > 1 or not room.signing)
+    ):
+        raise Malformed("its seats and its players do not match")
+
+
+def _untrustworthy(why: str) -> EightsError:
+    return EightsError(f"The host's program is faulty or dishonest: {why}. Have someone else host.")

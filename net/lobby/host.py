@@ -1,0 +1,312 @@
+"""The host's side of the lobby: it gathers guests, and then their signatures on the charter."""
+
+from collections import deque
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from random import Random
+
+from eights.engine.errors import EightsError, UsageError
+from eights.engine.pack import Pack
+from eights.net.identity import Identity, signed_by
+from eights.net.lobby.gallery import Gallery
+from eights.net.lobby.messages import (
+    BEAT,
+    CHAT_KEPT,
+    SILENCE,
+    Applicant,
+    Bye,
+    Calm,
+    Message,
+    Offer,
+    Refused,
+    Remark,
+    Room,
+    Send,
+    Watch,
+    Wish,
+    introduction,
+    remark_digest,
+)
+from eights.net.lobby.refusals import Reason
+from eights.net.table.charter import MAX_SEATS, Member, Seat, SignedCharter, name_key, read_rules
+
+BOT_NAMES = (
+    "Bolt",
+    "Cog",
+    "Gizmo",
+    "Pixel",
+    "Rivet",
+    "Servo",
+    "Widget",
+    "Dynamo",
+    "Sprocket",
+    "Tinker",
+    "Watt",
+)
+CHAT_SECONDS = 0.2  # between two remarks that are taken from one guest
+TAKEOVER = 5 * BEAT  # seconds of silence after which a restarted guest gets its own seat back
+
+Locate = Callable[[bytes], tuple[str, str]]  # a link's address, and ours as seen from there
+
+
+@dataclass(eq=False)
+class _Person:
+    name: str
+    member: Member
+    heard: float = 0.0
+    serial: int = -1
+    mark: bytes | None = None
+    signature: bytes | None = None
+    said: int = 0
+    said_at: float = float("-inf")
+    rival: tuple[bytes, float] | None = None  # another nonce on this link, and since when
+
+
+@dataclass(eq=False)
+class _Bot:
+    name: str
+    level: str
+
+
+class Host:
+    """Pass `receive` only what the gate lets through. The lobby is over once `signed` is set."""
+
+    def __init__(
+        self, identity: Identity, name: str, port: int, offer: Offer, send: Send, locate: Locate, rng: Random
+    ) -> None:
+        self._identity, self._send, self._locate = identity, send, locate
+        self._me = _Person(name, Member(identity.key, identity.link, rng.randbytes(32), "", port))
+        self._seats: list[_Person | _Bot] = [self._me]
+        self._guests: dict[bytes, _Person] = {}
+        self._banned: set[bytes] = set()
+        self._chat: deque[Remark] = deque(maxlen=CHAT_KEPT)
+        self._heard: list[tuple[str, str]] = []
+        self._offer, self._edition, self._starts_at = offer, 0, 0
+        self.gallery = Gallery()
+        self.signed: SignedCharter | None = None
+        self.room = self._draw_up(0)
+
+    # What the person hosting may do. Each raises UsageError if it cannot be done.
+
+    def start_at(self, seats: int) -> None:
+        """Start by itself once so many seats are filled and the guests are ready."""
+        if seats < len(self._seats):
+            raise UsageError(
+                f"{seats} players are too few for you and {len(self._seats) - 1} bots. Raise --players."
+            )
+        _check_deal(self._offer, seats)
+        self._starts_at = seats
+        self._publish()
+
+    def set_offer(self, offer: Offer) -> None:
+        if offer != self._offer:
+            _check_deal(offer, max(len(self._seats), self._starts_at))
+            self._offer, self._edition = offer, self._edition + 1
+            self._publish()
+
+    def set_mark(self, mark: bytes | None) -> None:
+        self._me.mark = mark
+        self._publish()
+
+    def add_bot(self, level: str) -> None:
+        if self._is_full():
+            raise UsageError(f"The table is full, with {len(self._seats)} seats. Remove someone first.")
+        _check_deal(self._offer, len(self._seats) + 1)
+        self._seats.append(_Bot(self._free_bot_name(), level))
+        self._publish()
+
+    def remove(self, name: str) -> None:
+        """Seats are named, not numbered: someone else may have left since the person looked."""
+        seat = self._named(name)
+        if seat is None or seat is self._me:
+            raise UsageError("Only a guest or a bot that is still in the lobby can be removed.")
+        if isinstance(seat, _Person):
+            self.ban([seat.member.link])
+            self._send(seat.member.link, Refused(seat.member.nonce, Reason.REMOVED))
+        self._unseat(seat)
+        self._publish()
+
+    def ban(self, links: Iterable[bytes]) -> None:
+        self._banned.update(links)
+
+    def say(self, text: str) -> None:
+        number = self._me.said + 1
+        signature = self._identity.sign(remark_digest(self.room.lobby, self._me.member.nonce, number, text))
+        self._add_remark(self._me, Remark(self._identity.key, number, text, signature))
+        self._publish()
+
+    def take_chat(self) -> list[tuple[str, str]]:
+        """Who said what, since the last call."""
+        heard, self._heard = self._heard, []
+        return heard
+
+    def close(self) -> None:
+        for link in (*self._guests, *self.gallery):
+            self._send(link, Refused(self.room.lobby, Reason.CLOSED))
+
+    # The network
+
+    def receive(self, link: bytes, message: Message, now: float) -> None:
+        if isinstance(message, Wish):
+            self._on_wish(link, message, now)
+        elif isinstance(message, Watch):
+            if link in self._banned:
+                self._send(link, Refused(message.nonce, Reason.REMOVED))
+            elif self.gallery.admit(link, now):
+                self._show(link, message.seen)
+            else:
+                self._send(link, Refused(message.nonce, Reason.CROWDED))
+        elif isinstance(message, Bye):
+            self.gallery.release(link)
+            guest = self._guests.get(link)
+            if guest and guest.member.nonce == message.nonce:
+                self._unseat(guest)
+                self._publish()
+
+    def tick(self, now: float) -> None:
+        for guest in [guest for guest in self._guests.values() if now - guest.heard > SILENCE]:
+            self._unseat(guest)
+            self._publish()
+
+    def _on_wish(self, link: bytes, wish: Wish, now: float) -> None:
+        guest = self._guests.get(link)
+        if guest is None or guest.member.nonce != wish.applicant.nonce:
+            guest = self._consider(link, wish.applicant, now)
+        if guest is None or wish.serial <= guest.serial:
+            return
+        guest.heard, guest.serial, guest.mark = now, wish.serial, wish.mark
+        if wish.remark:
+            self._on_remark(guest, wish.remark, now)
+        if wish.signature and wish.signature != guest.signature and self.room.signing:
+            valid = signed_by(guest.member.key, self.room.charter.table, wish.signature)
+            guest.signature = wish.signature if valid else None
+        if not self._publish():
+            self._show(link, wish.seen)
+
+    def _on_remark(self, guest: _Person, remark: Remark, now: float) -> None:
+        member = guest.member
+        if remark.key != member.key or remark.number <= guest.said or now - guest.said_at < CHAT_SECONDS:
+            return
+        guest.said_at = now
+        signed = remark_digest(self.room.lobby, member.nonce, remark.number, remark.text)
+        if signed_by(member.key, signed, remark.signature):
+            self._add_remark(guest, remark)
+
+    def _add_remark(self, person: _Person, remark: Remark) -> None:
+        person.said = remark.number
+        self._chat.append(remark)
+        self._heard.append((person.name, remark.text))
+
+    def _show(self, link: bytes, seen: bytes | None) -> None:
+        self._send(link, Calm() if seen == self.room.stamp else self.room)
+
+    # Seats
+
+    def _consider(self, link: bytes, applicant: Applicant, now: float) -> _Person | None:
+        signed = introduction(self._identity.link, link, applicant.name, applicant.nonce)
+        if not name_key(applicant.name) or not signed_by(applicant.key, signed, applicant.proof):
+            return None
+        if sitting := self._guests.get(link):
+            # The guest has restarted, or it runs twice. Whether the first one speaks again tells which.
+            if sitting.rival is None or sitting.rival[0] != applicant.nonce:
+                sitting.rival = (applicant.nonce, now)
+            if now - sitting.heard >= TAKEOVER:
+                self._unseat(sitting)
+                self._publish()
+            elif sitting.heard <= sitting.rival[1]:
+                return None
+        reason = self._objection(link, applicant)
+        if reason is not None:
+            self._send(link, Refused(applicant.nonce, reason))
+            return None
+        return self._seat(link, applicant)
+
+    def _objection(self, link: bytes, applicant: Applicant) -> Reason | None:
+        if link in self._banned:
+            return Reason.REMOVED
+        if isinstance(self._named(applicant.name), _Person) or any(
+            applicant.key == member.key or link == member.link for member in self.room.roster
+        ):
+            return Reason.NAME_TAKEN
+        if self._is_full():
+            return Reason.FULL
+        try:
+            _check_deal(self._offer, len(self._seats) + 1)
+        except EightsError:
+            return Reason.NO_DEAL
+        return None
+
+    def _seat(self, link: bytes, applicant: Applicant) -> _Person:
+        theirs, ours = self._locate(link)
+        if not self._me.member.host or self._me.member.host.startswith("127."):
+            self._me.member = self._me.member._replace(host=ours)
+        namesake = self._named(applicant.name)
+        guest = _Person(applicant.name, Member(applicant.key, link, applicant.nonce, theirs, applicant.port))
+        self._guests[link] = guest
+        self._seats.append(guest)
+        if namesake:  # a bot, which gives way
+            namesake.name = self._free_bot_name()
+        return guest
+
+    def _unseat(self, seat: _Person | _Bot) -> None:
+        self._seats.remove(seat)
+        if isinstance(seat, _Person):
+            del self._guests[seat.member.link]
+            self._chat = deque((remark for remark in self._chat if remark.key != seat.member.key), CHAT_KEPT)
+
+    def _named(self, name: str) -> _Person | _Bot | None:
+        return next((seat for seat in self._seats if name_key(seat.name) == name_key(name)), None)
+
+    def _free_bot_name(self) -> str:
+        return next(name for name in BOT_NAMES if self._named(name) is None)
+
+    def _is_full(self) -> bool:
+        return len(self._seats) >= (self._starts_at or MAX_SEATS)
+
+    # The room
+
+    def _draw_up(self, serial: int) -> Room:
+        people = [self._me, *self._guests.values()]
+        room = Room(
+            serial,
+            self._edition,
+            self._offer,
+            roster=tuple(person.member for person in people),
+            seats=tuple(
+                Seat(seat.name, 0, seat.level)
+                if isinstance(seat, _Bot)
+                else Seat(seat.name, people.index(seat), "")
+                for seat in self._seats
+            ),
+            ready=(),
+            said=tuple(person.said for person in people),
+            chat=tuple(self._chat),
+            starts_at=self._starts_at,
+            signing=False,
+        )
+        mark = room.mark
+        ready = tuple(
+            person.mark == mark or (person is self._me and self._starts_at > 0) for person in people
+        )
+        return room._replace(ready=ready, signing=all(ready) and len(self._seats) >= max(2, self._starts_at))
+
+    def _publish(self) -> bool:
+        """Tell everyone if the room has changed, and say whether it has. Close it once all have signed."""
+        room = self._draw_up(self.room.serial)
+        changed = room != self.room
+        if changed:
+            if not room.signing or room.charter != self.room.charter:
+                for guest in self._guests.values():
+                    guest.signature = None
+            self.room = room._replace(serial=room.serial + 1)
+            for link in (*self._guests, *self.gallery):
+                self._send(link, self.room)
+        signatures = [guest.signature for guest in self._guests.values() if guest.signature]
+        self.signed = None
+        if room.signing and len(signatures) == len(self._guests):
+            self.signed = SignedCharter(room.charter, (self._identity.sign(room.charter.table), *signatures))
+        return changed
+
+
+def _check_deal(offer: Offer, seats: int) -> None:
+    Pack(read_rules(offer.rules), max(2, seats))

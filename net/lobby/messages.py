@@ -1,0 +1,203 @@
+"""What is said at the gate and in the lobby. Anything may be lost, so the asking side repeats itself."""
+
+from collections.abc import Callable
+from typing import Annotated, NamedTuple
+
+from eights.net.codec import Family, Hash, digest, encode
+from eights.net.table.charter import (
+    MAX_HANDS,
+    MAX_RULES,
+    MAX_SEATS,
+    MAX_SECONDS,
+    PROTOCOL_VERSION,
+    Charter,
+    Member,
+    Name,
+    Seat,
+    Signature,
+    SignedCharter,
+)
+from eights.net.table.messages import MAX_CHAT
+
+BEAT = 0.5  # seconds between repeats
+SILENCE = 6.0  # seconds after which a guest or a spectator is forgotten
+CHAT_KEPT = 16  # the latest remarks, repeated in each `Room`
+
+Short = Annotated[bytes, range(34)]  # a SPAKE2 message or a proof; empty where there is no passphrase
+
+
+class Knock(NamedTuple):
+    """This and `Refused` keep their layout in every protocol version, so that a mismatch can be told."""
+
+    version: int
+    nonce: Hash  # names this attempt in the replies
+    exchange: Short
+
+
+class Refused(NamedTuple):
+    nonce: Hash
+    reason: int  # a `Reason`
+    version: int = PROTOCOL_VERSION
+
+
+class Challenge(NamedTuple):
+    nonce: Hash
+    exchange: Short
+
+
+class Answer(NamedTuple):
+    nonce: Hash
+    proof: Hash
+
+
+class Admitted(NamedTuple):
+    nonce: Hash
+    proof: Short
+
+
+class Offer(NamedTuple):
+    """The terms of a game, as they will stand in its charter."""
+
+    rules: Annotated[str, range(MAX_RULES + 1)]
+    hands: Annotated[int, range(MAX_HANDS + 1)]
+    grace: Annotated[int, range(1, MAX_SECONDS + 1)]
+    timer: Annotated[int, range(MAX_SECONDS + 1)]
+
+
+class Remark(NamedTuple):
+    """One chat message, signed so that the host who passes it on cannot forge it."""
+
+    key: Hash
+    number: int  # rises with each remark of one visit
+    text: Annotated[str, range(1, MAX_CHAT + 1)]
+    signature: Signature
+
+
+class Applicant(NamedTuple):
+    """How a guest introduces itself."""
+
+    name: Name
+    key: Hash
+    nonce: Hash
+    port: Annotated[int, range(65536)]
+    proof: Signature  # of `introduction`
+
+
+class Wish(NamedTuple):
+    """All that a guest wants just now. The one with the highest serial counts."""
+
+    applicant: Applicant
+    serial: int
+    seen: Hash | None  # the `Room.stamp` that it has
+    mark: Hash | None  # the `Room.mark` that it agrees to
+    signature: Signature | None  # of the charter
+    remark: Remark | None  # its oldest that the host has not taken yet
+
+
+class Watch(NamedTuple):
+    nonce: Hash
+    seen: Hash | None
+
+
+class Bye(NamedTuple):
+    nonce: Hash
+
+
+class Room(NamedTuple):
+    """The whole lobby. The host is first in the roster."""
+
+    serial: int
+    edition: int  # rises with each change of terms
+    offer: Offer
+    roster: Annotated[tuple[Member, ...], range(1, MAX_SEATS + 1)]
+    seats: Annotated[tuple[Seat, ...], range(1, MAX_SEATS + 1)]
+    ready: tuple[bool, ...]  # by peer
+    said: tuple[int, ...]  # by peer, the number of its last remark
+    chat: Annotated[tuple[Remark, ...], range(CHAT_KEPT + 1)]
+    starts_at: Annotated[int, range(MAX_SEATS + 1)]
+    signing: bool  # everyone is ready: sign `charter`
+
+    @property
+    def lobby(self) -> bytes:
+        return self.roster[0].nonce
+
+    @property
+    def stamp(self) -> bytes:
+        return digest("room", self.lobby, encode(self.serial))
+
+    @property
+    def mark(self) -> bytes:
+        """What a ready mark names: these terms, as offered this time in this lobby."""
+        return digest("ready", self.lobby, encode(self.edition), encode(self.offer))
+
+    @property
+    def charter(self) -> Charter:
+        """Each peer builds the charter from the room that it shows, so nothing unseen can be in it."""
+        return Charter(PROTOCOL_VERSION, *self.offer, self.roster, self.seats)
+
+    def peer_of(self, key: bytes) -> int | None:
+        return next((peer for peer, member in enumerate(self.roster) if member.key == key), None)
+
+
+class Calm(NamedTuple):
+    """The host is there, and the room is as you last saw it."""
+
+
+class Started(NamedTuple):
+    signed: SignedCharter
+
+
+class Invite(NamedTuple):
+    """I have opened a lobby for a rematch of this table."""
+
+    table: Hash
+
+
+class Decline(NamedTuple):
+    """Do not wait for me at a rematch of this table."""
+
+    table: Hash
+
+
+Message = (
+    Knock
+    | Refused
+    | Challenge
+    | Answer
+    | Admitted
+    | Wish
+    | Watch
+    | Bye
+    | Room
+    | Calm
+    | Started
+    | Invite
+    | Decline
+)
+MESSAGES: Family[Message] = Family(
+    Knock,
+    Refused,
+    Challenge,
+    Answer,
+    Admitted,
+    Wish,
+    Watch,
+    Bye,
+    Room,
+    Calm,
+    Started,
+    Invite,
+    Decline,
+    first=32,
+)
+
+Send = Callable[[bytes, Message], None]  # to a link
+
+
+def introduction(host_link: bytes, guest_link: bytes, name: str, nonce: bytes) -> bytes:
+    """What a guest signs to show that it holds its key. It is worthless on any other link."""
+    return digest("introduction", host_link, guest_link, name.encode(), nonce)
+
+
+def remark_digest(lobby: bytes, nonce: bytes, number: int, text: str) -> bytes:
+    return digest("remark", lobby, nonce, encode(number), text.encode())
