@@ -72,6 +72,7 @@ _BY_RANK = [mask_of(range(rank, JOKER, 13)) * (1 | 1 << PACK_SIZE) for rank in r
 SUIT_MASKS = tuple(mask_of(card for card in _ALL if suit_of(card) == suit) for suit in range(4))
 SAME_RANK = tuple(_JOKERS if (rank := rank_of(card)) is None else _BY_RANK[rank] for card in _ALL)
 """By card, the mask of all cards of its rank. The jokers are a rank of their own."""
+SUIT_OF = tuple(suit_of(card) for card in _ALL)
 
 
 def twins(card: Card) -> int:

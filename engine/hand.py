@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from enum import Enum
 from typing import Literal
 
-from eights.engine.cards import SAME_RANK, SUIT_MASKS, Card, suit_of
+from eights.engine.cards import SAME_RANK, SUIT_MASKS, SUIT_OF, Card
 from eights.engine.claims import claim_for
 from eights.engine.moves import Claim, Draw, IllegalMove, Move, Play
 from eights.engine.pack import MIN_SEATS, Pack
@@ -36,6 +36,9 @@ class Need(Enum):
     OVER = "nothing"
 
 
+_DRAW, _MOVE = Need.DRAW, Need.MOVE  # on Python 3.11, looking up a member is slow enough to show
+
+
 class Hand:
     """A table, encrypted or open, moves the cards that `need` asks for and reports back.
 
@@ -58,7 +61,7 @@ class Hand:
         self.suit: int | None = None  # to follow; None under a joker that named none
         self.pending = 0  # cards that `turn` must take, unless it adds to them
         self.just_drew = False
-        self.fits = 0  # mask of the cards that `turn` could play now, if it had them
+        self.fits = 0  # mask of the cards that `turn` could play, as of the last Need.MOVE
         self.turns = 0
         self.went_out: int | None = None
         self.end: End | None = None
@@ -113,7 +116,7 @@ class Hand:
         self.stock -= 1
         self.starter += (card,)
         self.pile.append(card)
-        self.suit = suit_of(card)
+        self.suit = SUIT_OF[card]
         if not (self.rules.starter == "redraw" and self.pack.special >> card & 1 and self.stock):
             self._settle()
 
@@ -121,16 +124,17 @@ class Hand:
     def draw_to(self) -> tuple[int, int]:
         """Who draws now, and how many of the cards owed the stock can give."""
         assert self._owed
-        return self._owed[0], min(self._owed[1], self.stock)
+        seat, owed, _ = self._owed
+        return seat, owed if owed < self.stock else self.stock
 
     def drew(self) -> None:
         assert self._owed
         seat, owed, reason = self._owed
-        count = min(owed, self.stock)
+        count = owed if owed < self.stock else self.stock
         self.stock -= count
         self.counts[seat] += count
         self.called[seat] = False
-        self.events.append(Drew(seat, count, reason))
+        self.events.append(Drew(seat, count, reason, self.fits if reason == "turn" else 0))
         if count < owed:
             self._owed = (seat, owed - count, reason)
         else:
@@ -147,7 +151,7 @@ class Hand:
 
     def claim(self, move: Move) -> Claim | None:
         """Refuse what the public facts forbid; return what must be true of the hidden cards, if anything."""
-        if self.need is not Need.MOVE:
+        if self.need is not _MOVE:
             raise IllegalMove("The hand is over." if self.end else "Wait: cards are being dealt.")
         return claim_for(self, move)
 
@@ -199,7 +203,7 @@ class Hand:
         seat, cards, effects = self.turn, play.cards, self.pack.effects
         left = self.counts[seat] = self.counts[seat] - len(cards)
         self.pile += cards
-        self.suit = suit_of(cards[-1]) if play.suit is None else play.suit
+        self.suit = SUIT_OF[cards[-1]] if play.suit is None else play.suit
         self.just_drew = False
         self.turns += 1
         self._passes = 0
@@ -223,7 +227,7 @@ class Hand:
         skipped: tuple[int, ...] = ()
         if self.pending or not effects[cards[-1]].again:
             self.turn = self.seat_after(seat)
-            for _ in range(skips if left and not self.pending else 0):
+            while skips > len(skipped) and left and not self.pending:
                 skipped += (self.turn,)
                 self.turn = self.seat_after(self.turn)
         turned = self.direction != before
@@ -232,7 +236,7 @@ class Hand:
         )
 
     def _pass(self) -> None:
-        self.events.append(Passed(self.turn, self.just_drew))
+        self.events.append(Passed(self.turn, self.just_drew, self.fits))
         self._passes = 0 if self.just_drew else self._passes + 1
         self.just_drew = False
         self._end_turn()
@@ -255,15 +259,14 @@ class Hand:
     def _finish(self, end: End) -> None:
         self.end = end
         self.need = Need.OVER
-        self.fits = 0
 
     def _settle(self) -> None:
         """Go on until the hand needs cards moved, or a choice made, or is over."""
         rules = self.rules
         while True:
             if self._owed:
-                if self.can_draw:
-                    self.need = Need.DRAW if self.stock else Need.RESHUFFLE
+                if self.stock or self.can_draw:
+                    self.need = _DRAW if self.stock else Need.RESHUFFLE
                     return
                 seat, owed, reason = self._owed
                 self.events.append(Forgiven(seat, owed))
@@ -281,7 +284,7 @@ class Hand:
             elif self.just_drew and rules.drawn_card == "keep" and (rules.draw == "one" or not self.can_draw):
                 self._pass()
             else:
-                self.need = Need.MOVE
+                self.need = _MOVE
                 self.fits = self._fits()
                 return
 

@@ -1,12 +1,15 @@
 """A hand played with real cards and no secrets, for simulation and for bots that think ahead."""
 
+from collections.abc import Iterable
 from random import Random
 
-from eights.engine.cards import Card, cards_in, mask_of
+from eights.engine.cards import Card, cards_in
 from eights.engine.hand import Hand, Need
 from eights.engine.moves import IllegalMove, Move, Play
 from eights.engine.record import LeaveReason
 from eights.engine.view import SeatView
+
+_DRAW, _MOVE = Need.DRAW, Need.MOVE  # on Python 3.11, looking up a member is slow enough to show
 
 
 class OpenTable:
@@ -23,14 +26,15 @@ class OpenTable:
 
     @classmethod
     def deal(cls, hand: Hand, rng: Random) -> "OpenTable":
-        stock = cards_in(hand.pack.cards)
-        rng.shuffle(stock)
-        return cls(hand, [0] * hand.pack.seats, stock, rng)
+        return cls(hand, [0] * hand.pack.seats, shuffled(hand.pack.in_order, rng), rng)
 
     def view(self) -> SeatView:
         """What the seat whose turn it is knows."""
-        seat = self.hand.turn
-        return SeatView(self.hand, seat, self.held[seat], self.drawn if self.hand.just_drew else None)
+        hand = self.hand
+        # This skips NamedTuple's constructor, which is written in Python and costs a tenth of a move.
+        return tuple.__new__(
+            SeatView, (hand, hand.turn, self.held[hand.turn], self.drawn if hand.just_drew else None)
+        )
 
     def play(self, move: Move) -> None:
         """Make a move, after looking at what an encrypted table would have had proved."""
@@ -41,14 +45,16 @@ class OpenTable:
 
     def apply(self, move: Move) -> None:
         """Make a move that is known to be legal."""
+        hand = self.hand
         if isinstance(move, Play):
-            self.held[self.hand.turn] ^= mask_of(move.cards)
-        self.hand.apply(move)
-        self._serve()
+            for card in move.cards:
+                self.held[hand.turn] ^= 1 << card
+        hand.apply(move)
+        if hand.need is not _MOVE:
+            self._serve()
 
     def leave(self, seat: int, reason: LeaveReason) -> None:
-        self.stock += cards_in(self.held[seat])
-        self.rng.shuffle(self.stock)
+        self.stock = shuffled(self.stock + cards_in(self.held[seat]), self.rng)
         self.held[seat] = 0
         self.hand.leave(seat, reason)
         self._serve()
@@ -58,24 +64,28 @@ class OpenTable:
 
     def _serve(self) -> None:
         hand = self.hand
-        while hand.need not in (Need.MOVE, Need.OVER):
-            if hand.need is Need.DRAW:
+        while hand.need is not _MOVE and not hand.end:
+            if hand.need is _DRAW:
                 seat, count = hand.draw_to
-                for _ in range(count):
-                    self._give(seat)
+                self._give((seat,) * count)
                 hand.drew()
-            elif hand.need is Need.RESHUFFLE:
-                self.stock = hand.pile[:-1]
-                self.rng.shuffle(self.stock)
-                hand.reshuffled()
             elif hand.need is Need.TURN_UP:
                 hand.turn_up(self.stock.pop())
-            else:
-                for seat in hand.deal_order():
-                    self._give(seat)
+            elif hand.need is Need.DEAL:
+                self._give(hand.deal_order())
                 hand.dealt()
+            else:
+                self.stock = shuffled(hand.pile[:-1], self.rng)
+                hand.reshuffled()
 
-    def _give(self, seat: int) -> None:
-        self.drawn = card = self.stock.pop()
-        self.held[seat] |= 1 << card
-        self.received[seat].append(card)
+    def _give(self, seats: Iterable[int]) -> None:
+        for seat in seats:
+            self.drawn = card = self.stock.pop()
+            self.held[seat] |= 1 << card
+            self.received[seat].append(card)
+
+
+def shuffled(cards: Iterable[Card], rng: Random) -> list[Card]:
+    """As fair as `rng.shuffle`, and three times as fast."""
+    random = rng.random
+    return sorted(cards, key=lambda _: random())

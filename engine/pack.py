@@ -23,7 +23,8 @@ class Pack:
         needed = seats * self.hand_size + 1
         doubled = rules.decks == 2 or (rules.decks == "auto" and (seats >= 6 or one.bit_count() < needed))
         self.cards = one | one << PACK_SIZE if doubled else one
-        self.size = self.cards.bit_count()
+        self.in_order = tuple(cards_in(self.cards))
+        self.size = len(self.in_order)
         if self.size < needed:
             remedy = "add ranks" if doubled else "set decks = 2"
             raise RulesError(
@@ -45,4 +46,4 @@ class Pack:
         return sum([self.values[card] for card in cards_in(mask)])
 
     def _with(self, test: Callable[[Effect], bool]) -> int:
-        return mask_of(card for card in cards_in(self.cards) if test(self.effects[card]))
+        return mask_of(card for card in self.in_order if test(self.effects[card]))

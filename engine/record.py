@@ -1,4 +1,8 @@
-"""What happened in a hand: its public events, and the whole story as JSON."""
+"""What happened in a hand: its public events, and the whole story as JSON.
+
+Copies of a hand share their events, so never change one. They are not frozen only because that would
+double the cost of a move.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,7 +17,7 @@ DrawReason = Literal["turn", "penalty", "announce"]
 LeaveReason = Literal["goodbye", "absent", "kicked", "cheating"]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Played:
     seat: int
     cards: tuple[Card, ...]
@@ -26,16 +30,17 @@ class Played:
     pending: int = 0  # all that `next_seat` now faces, stacked cards included
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Drew:
     """A penalty that needs a reshuffle on the way is two of these."""
 
     seat: int
     count: int
     reason: DrawReason
+    fits: int = 0  # for a draw in turn, the mask of cards that could have been played instead
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Forgiven:
     """Penalty cards that could not be had."""
 
@@ -43,18 +48,19 @@ class Forgiven:
     count: int
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Passed:
     seat: int
     drew: bool  # earlier in this turn
+    fits: int = 0  # the mask of cards that could have been played instead
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Reshuffled:
     count: int
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Left:
     seat: int
     reason: LeaveReason

@@ -199,7 +199,9 @@ def quote(value: object, bare: bool = False) -> str:
         return shown if bare and value else f'"{shown}"'
     if isinstance(value, int) and abs(value) > 10**20:
         return "a huge number"
-    return {list: "a list", dict: "a table"}.get(type(value)) or str(value)[:40]
+    if isinstance(value, list | dict):
+        return "a list" if isinstance(value, list) else "a table"
+    return str(value)[:40]
 
 
 def nearest(typed: object, spellings: Iterable[str]) -> str:

@@ -69,7 +69,8 @@ def parse_rules(text: str, name: str) -> Rules:
 
 def to_toml(rules: Rules) -> str:
     """A file that loads as `rules`. It holds only what differs from the classic game."""
-    data, classic = rules.to_data(), CLASSIC.to_data() | {"name": None, "description": ""}
+    data, classic = rules.to_data(), CLASSIC.to_data()
+    classic.update(name=None, description="")  # a file inherits neither
     tables = {name: {} for name in classic["cards"]} | data.pop("cards")
     lines = [f"{key} = {_literal(value)}" for key, value in data.items() if value != classic[key]]
     for name, table in tables.items():

@@ -8,6 +8,8 @@ from eights.engine.cards import SAME_RANK, SUITS, Card, cards_in, code, mask_of,
 from eights.engine.hand import Hand, Need
 from eights.engine.moves import DRAW, PASS, IllegalMove, Move, Play
 
+_MOVE = Need.MOVE  # on Python 3.11, looking up a member is slow enough to show
+
 
 class SeatView(NamedTuple):
     """Screens and bots get this and nothing more. They must not change `hand`."""
@@ -19,17 +21,25 @@ class SeatView(NamedTuple):
 
     @property
     def my_turn(self) -> bool:
-        return self.hand.need is Need.MOVE and self.hand.turn == self.seat
+        return self.hand.need is _MOVE and self.hand.turn == self.seat
 
     @property
     def playable(self) -> int:
         """Mask of the cards that I may play now, alone or at the head of a set."""
         hand = self.hand
-        if not self.my_turn:
+        if hand.turn != self.seat or hand.need is not _MOVE:
             return 0
         if not hand.just_drew:
             return self.cards & hand.fits
         return 0 if self.drawn is None or hand.rules.drawn_card == "keep" else hand.fits & 1 << self.drawn
+
+    @property
+    def fallback(self) -> Move:
+        """DRAW or PASS: the one that can be legal if I do not play. With nothing playable, it is."""
+        hand = self.hand
+        if hand.just_drew and (hand.rules.draw == "one" or hand.fits >> (self.drawn or 0) & 1):
+            return PASS
+        return DRAW if hand.pending or hand.can_draw else PASS
 
     @property
     def forced(self) -> Move | None:
@@ -39,7 +49,7 @@ class SeatView(NamedTuple):
         """
         if not self.my_turn or self.playable:
             return None
-        (move,) = self.legal_moves()
+        move = self.fallback
         could_have_played = self.hand.fits & ~mask_of(self.hand.pile)
         return move if self.hand.claim(move) or not could_have_played else None
 
@@ -49,6 +59,10 @@ class SeatView(NamedTuple):
             and self.hand.pack.effects[cards[-1]].name_suit
             and len(cards) < self.cards.bit_count()
         )
+
+    def needs_call(self, cards: Sequence[Card]) -> bool:
+        """Whether playing these without calling "last card" would cost me."""
+        return self.hand.rules.announce_penalty > 0 and self.cards.bit_count() - len(cards) == 1
 
     def play(self, cards: Sequence[Card], suit: int | None = None, announce: bool = False) -> Play:
         """The play of my cards that look like these. A suit that is not needed is dropped."""
@@ -63,7 +77,7 @@ class SeatView(NamedTuple):
 
     def check(self, move: Move) -> None:
         """Raise IllegalMove, saying why, unless I may make this move now."""
-        if self.hand.need is Need.MOVE and not self.my_turn:
+        if self.hand.need is _MOVE and not self.my_turn:
             raise IllegalMove("It is not your turn.")
         if isinstance(move, Play) and (missing := [c for c in move.cards if c not in cards_in(self.cards)]):
             raise IllegalMove(f"You don't hold the {words(missing[0])}.")
@@ -79,17 +93,15 @@ class SeatView(NamedTuple):
         return True
 
     def legal_moves(self) -> list[Move]:
-        """Plays first, each calling the last card if that is due; then DRAW and PASS, if legal.
+        """Plays first, each calling the last card if that is due; then DRAW or PASS, if legal.
 
         Plays that differ only in a twin, or in the order of the cards under the top one, are listed once.
         """
         moves: list[Move] = []
-        must_call = self.hand.rules.announce_penalty > 0
         for cards in self._layouts():
-            announce = must_call and self.cards.bit_count() - len(cards) == 1
             suits = range(len(SUITS)) if self.needs_suit(cards) else (None,)
-            moves += (Play(cards, suit, announce) for suit in suits)
-        return [move for move in (*moves, DRAW, PASS) if self.allows(move)]
+            moves += (Play(cards, suit, self.needs_call(cards)) for suit in suits)
+        return [move for move in (*moves, self.fallback) if self.allows(move)]
 
     def _layouts(self) -> Iterator[tuple[Card, ...]]:
         seen = set()

@@ -22,4 +22,4 @@ def make_bot(level: str, rng: Random) -> Bot:
         raise UsageError(
             f"{quote(level)} is not a bot level. {nearest(level, LEVELS)}The levels are {', '.join(LEVELS)}."
         )
-    return RandomBot(rng) if level == "random" else SteadyBot(rng)
+    return RandomBot(rng) if level == "random" else SteadyBot()

@@ -1,30 +1,85 @@
 """The bots that do not look ahead."""
 
+from functools import cache
 from random import Random
 
-from eights.engine.cards import SUIT_MASKS, mask_of, suit_of
+from eights.engine.cards import SAME_RANK, SUIT_MASKS, SUIT_OF, Card, cards_in, mask_of
 from eights.engine.moves import Move, Play
 from eights.engine.view import SeatView
 
 
+@cache
+def _single(card: Card, suit: int | None, announce: bool) -> Play:
+    return Play((card,), suit, announce)
+
+
 class RandomBot:
+    """Plays any playable card and names any suit. It draws only when it is stuck."""
+
     def __init__(self, rng: Random) -> None:
-        self.rng = rng
+        self._random = rng.random
 
     def choose(self, view: SeatView) -> Move:
-        moves = view.legal_moves()
-        return self.rng.choice([move for move in moves if isinstance(move, Play)] or moves)
+        playable = view.playable
+        if not playable:
+            return view.fallback
+        skip = int(self._random() * playable.bit_count())
+        while skip:
+            playable &= playable - 1
+            skip -= 1
+        card = (playable & -playable).bit_length() - 1
+        suit = int(self._random() * 4) if view.needs_suit((card,)) else None
+        return _single(card, suit, view.needs_call((card,)))
 
 
-class SteadyBot(RandomBot):
+class SteadyBot:
+    """Saves wild cards for last, stays in its long suits, and sheds as many cards as it can."""
+
     def choose(self, view: SeatView) -> Move:
-        moves = view.legal_moves()
-        plays = [move for move in moves if isinstance(move, Play)]
-        return max(plays, key=lambda play: _worth(view, play)) if plays else moves[0]
+        playable = view.playable
+        if not playable:
+            return view.fallback
+        pack = view.hand.pack
+        tame = view.cards & ~pack.wild
+        choices = playable & tame or playable
+        card = _best(view, choices, tame) if choices & (choices - 1) else choices.bit_length() - 1
+        if pack.rules.play_sets and (play := _whole_set(view, card, tame)):
+            return play
+        suit = _longest_suit(tame & ~(1 << card)) if view.needs_suit((card,)) else None
+        return _single(card, suit, view.needs_call((card,)))
 
 
-def _worth(view: SeatView, play: Play) -> int:
-    wild, laid = view.hand.pack.wild, mask_of(play.cards)
-    suit = suit_of(play.cards[-1]) if play.suit is None else play.suit
-    following = 0 if suit is None else (view.cards & ~laid & ~wild & SUIT_MASKS[suit]).bit_count()
-    return 3 * len(play.cards) + following - 20 * (laid & wild).bit_count()
+def _best(view: SeatView, choices: int, tame: int) -> Card:
+    pack = view.hand.pack
+    best, most = 0, -1e9
+    for card in cards_in(choices):
+        worth = 4 * _following(card, tame) - (tame & SAME_RANK[card]).bit_count() + pack.values[card] / 50
+        if pack.special >> card & 1:
+            effect = pack.effects[card]
+            worth += 3 * (effect.draw + effect.skip + effect.again)
+        if worth > most:
+            best, most = card, worth
+    return best
+
+
+def _following(card: Card, tame: int) -> int:
+    """How many of my cards are in this one's suit."""
+    suit = SUIT_OF[card]
+    return 0 if suit is None else (tame & SUIT_MASKS[suit]).bit_count()
+
+
+def _longest_suit(cards: int) -> int:
+    lengths = [(cards & mask).bit_count() for mask in SUIT_MASKS]
+    return lengths.index(max(lengths))
+
+
+def _whole_set(view: SeatView, first: Card, tame: int) -> Play | None:
+    """`first` and the rest of its rank, with my longest suit on top; wild cards only to go out."""
+    of_rank = view.cards & SAME_RANK[first]
+    others = (of_rank if of_rank == view.cards else of_rank & tame) & ~(1 << first)
+    if not others or view.hand.just_drew:
+        return None
+    cards = (first, *sorted(cards_in(others), key=lambda card: _following(card, tame)))
+    suit = _longest_suit(tame & ~mask_of(cards)) if view.needs_suit(cards) else None
+    play = Play(cards, suit, view.needs_call(cards))
+    return play if of_rank != view.cards or view.allows(play) else None
