@@ -1,5 +1,6 @@
 """This computer's IPv4 addresses, and the ports that the game uses."""
 
+import re
 import socket
 from ipaddress import IPv4Address, IPv4Interface
 from typing import NamedTuple
@@ -84,3 +85,14 @@ def resolve(source: str, name: str) -> str:
     if not can_dial(source, host):
         raise UsageError(f"{name!r} is not one computer's address. Use the one that `eights host` shows.")
     return host
+
+
+def split_address(typed: str) -> tuple[str, int | None]:
+    """HOST or HOST:PORT."""
+    match = re.fullmatch(r"([^\s:/]+)(?::([0-9]{1,5}))?", typed.strip())
+    if not match or (match[2] and int(match[2]) not in range(1, 65536)):
+        raise UsageError(
+            f"{typed!r} is not an address. Type a computer's name or IPv4 address, "
+            f"with a port or without: 192.168.1.20 or 192.168.1.20:{TABLE_PORTS[0]}."
+        )
+    return match[1], int(match[2]) if match[2] else None

@@ -34,6 +34,7 @@ __all__ = ["Advert", "Announcer", "Finder", "Found"]
 
 GROUP = "239.255.88.8"
 REPEAT_SECONDS = 1.0
+LISTEN_SECONDS = 1.2  # long enough to hear a table whose replies a firewall drops
 FORGET_SECONDS = 5.0
 REPLY_RATE = Rate(100, 200)
 MAX_FOUND = 256

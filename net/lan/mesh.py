@@ -12,7 +12,7 @@ import struct
 from collections.abc import Sequence
 from contextlib import suppress
 from time import monotonic
-from typing import Any
+from typing import Any, NamedTuple
 
 import zmq
 
@@ -44,6 +44,11 @@ _PACKET, _PING, _PONG, _DIAL_ME, _BYE, _BYE_HEARD = (bytes([kind]) for kind in r
 
 _Socket = zmq.Socket[bytes]
 Packets = list[tuple[bytes, bytes]]
+
+
+class Directions(NamedTuple):
+    outward: bool  # our connection to the peer works
+    inward: bool  # its connection to us does
 
 
 class _Link:
@@ -163,10 +168,9 @@ class Mesh:
                 return route_to(host)
         return ""
 
-    def directions(self, link: bytes) -> tuple[bool, bool]:
-        """Whether our connection to `link` works, and whether its connection to us does."""
+    def directions(self, link: bytes) -> Directions:
         peer = self._links.get(link)
-        return peer is not None and peer.answers(monotonic()), self._callers.of(link) is not None
+        return Directions(peer is not None and peer.answers(monotonic()), self._callers.of(link) is not None)
 
     def ask_to_dial(self, link: bytes) -> None:
         """Have `link` dial us even if we are strangers to it, to test that direction."""

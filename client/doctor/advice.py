@@ -1,0 +1,186 @@
+"""From what the doctor saw to the likely cause, and its fix on this operating system."""
+
+import re
+import sys
+from ipaddress import IPv4Address
+from shutil import which
+from typing import NamedTuple
+
+from eights.client.doctor.probe import Knock, Survey, Visit
+from eights.net.lan.adapters import DISCOVERY_PORT, TABLE_PORTS, Adapter, is_loopback
+from eights.net.table.charter import PROTOCOL_VERSION
+
+_VPN = re.compile(
+    r"^(u?tun|tap|wg|ppp|ipsec|zt)|vpn|wireguard|wintun|tailscale|zerotier|nordlynx|anyconnect", re.I
+)
+_VIRTUAL = re.compile(
+    r"^(docker|br-|virbr|lx[cd]br|podman|cni|vboxnet|bridge\d)|vmnet|vmware|virtualbox|hyper-v", re.I
+)
+_FORBIDDEN = {"linux": 1, "darwin": 1, "win32": 10013}  # the errno of a datagram that our own firewall stops
+_MACOS_NO_PERMISSION = 65
+
+
+class Finding(NamedTuple):
+    cause: str
+    fix: str
+
+
+_NO_NETWORK = Finding("This computer is on no network.", "Join the Wi-Fi, or plug in a cable.")
+_NO_PERMISSION = Finding(
+    "macOS does not let this terminal use the local network.",
+    "Switch it on in System Settings > Privacy & Security > Local Network, then restart the terminal.",
+)
+_ISOLATION = (
+    "Guest, hotel and campus Wi-Fi often keeps devices apart (access-point or client isolation): "
+    "use another network, or a phone's hotspot."
+)
+
+
+def kind_of(adapter: Adapter) -> str:
+    """Empty for an ordinary adapter. Only names tell, so this is a guess."""
+    if is_loopback(adapter.host):
+        return "this computer only"
+    if _VPN.search(adapter.name):
+        return "VPN"
+    if _VIRTUAL.search(adapter.name):
+        return "Docker or virtual machines"
+    return "no address from a router" if adapter.address.is_link_local else ""
+
+
+def firewall_fix(platform: str, port: int | None) -> str:
+    """How to let the game in. `port` is one chosen with --port."""
+    spans = [(DISCOVERY_PORT, TABLE_PORTS[-1])]
+    spans += [(port, port)] if port and port not in TABLE_PORTS else []
+
+    def ports(dash: str) -> list[str]:
+        return [str(low) if low == high else f"{low}{dash}{high}" for low, high in spans]
+
+    protocols = ("tcp", "udp")
+    if platform == "darwin":
+        return (
+            "In System Settings > Network > Firewall > Options, switch off "
+            f'"Block all incoming connections", and allow Python ({sys.executable}).'
+        )
+    if platform == "win32":
+        lead = (
+            "Set this network to Private (Settings > Network & internet), remove any rule that blocks Python "
+            "in Windows Defender Firewall, and run as administrator:"
+        )
+        rule = "netsh advfirewall firewall add rule name=eights dir=in action=allow"
+        commands = [f"{rule} protocol={each} localport={','.join(ports('-'))}" for each in protocols]
+    elif _has("ufw"):
+        lead = "Open the game's ports:"
+        commands = [f"sudo ufw allow {','.join(ports(':'))}/{each}" for each in protocols]
+    elif _has("firewall-cmd"):
+        lead = "Open the game's ports (add --permanent to keep them open after a restart):"
+        commands = [
+            f"sudo firewall-cmd --add-port={span}/{each}" for span in ports("-") for each in protocols
+        ]
+    else:
+        lead = "Open the game's ports in the input chain that `sudo nft list ruleset` shows, such as:"
+        rule = "sudo nft insert rule inet filter input"
+        commands = [f"{rule} {each} dport {span} accept" for span in ports("-") for each in protocols]
+    return "\n  ".join([lead, *commands])
+
+
+def about_here(adapters: list[Adapter], around: Survey, platform: str) -> list[Finding]:
+    """What is wrong whoever the other players are."""
+    if all(is_loopback(adapter.host) for adapter in adapters):
+        return [_NO_NETWORK]
+    # A VPN or an idle virtual adapter refuses broadcasts too, and that harms nobody if a table was heard.
+    return [] if around.found else _unsent(around.errors, platform)
+
+
+def about_visit(visit: Visit, adapters: list[Adapter], platform: str, port: int | None) -> list[Finding]:
+    if visit.source is None:
+        return [Finding(f"This computer has no route to {visit.host}.", "Put both computers on one network.")]
+    if not visit.answered and visit.knock is not Knock.OPEN:
+        if here := _wrong_way(visit, adapters) or _unsent(list(visit.errors), platform):
+            return here
+        if not visit.table:
+            return [_no_table(visit, adapters)]
+    if visit.table and (version := visit.table.advert.version) != PROTOCOL_VERSION:
+        cause = f"That table speaks protocol version {version}, and this program {PROTOCOL_VERSION}."
+        return [Finding(cause, "Install the same version of eights on both computers.")]
+    return _half_open(visit, platform, port)
+
+
+def _half_open(visit: Visit, platform: str, port: int | None) -> list[Finding]:
+    """Something got through, so the address is right and the network carries packets."""
+    findings = []
+    works = {"TCP": visit.knock is Knock.OPEN, "UDP": visit.answered}
+    if blocked := " and ".join(protocol for protocol, passed in works.items() if not passed):
+        cause = f"A firewall on {visit.host} blocks {blocked} port {visit.port}"
+        cause += "." if visit.table else ", or what listens there is no open table."
+        fix = "Run `eights doctor` there: it shows how to open the ports. Or let another computer host."
+        findings.append(Finding(cause, fix))
+    elif visit.dialled_back is None:
+        cause = "That table takes the connection, and then does not answer."
+        findings.append(Finding(cause, "It may be suspended, or flooded by callers. Restart it."))
+    if visit.dialled_back is False:
+        cause = (
+            "A firewall on this computer blocks incoming connections. "
+            "You can join by address and play, but nobody can join a table that you host."
+        )
+        findings.append(Finding(cause, firewall_fix(platform, port)))
+    elif visit.answered and not visit.announced:
+        cause = (
+            f"Broadcasts do not get here from {visit.host}: the network drops them, it is another subnet, "
+            f"or a firewall blocks UDP port {DISCOVERY_PORT}."
+        )
+        findings.append(Finding(cause, f"Join by address: eights join {visit.host}:{visit.port}"))
+    return findings
+
+
+def _no_table(visit: Visit, adapters: list[Adapter]) -> Finding:
+    if visit.knock is Knock.REFUSED:
+        return Finding(
+            f"{visit.host} is in reach, but has no table on port {visit.port}, or its firewall refuses it.",
+            "Run `eights host` there, and try again with the address and port that it shows.",
+        )
+    if not _neighbours(visit.host, adapters):
+        return Finding(
+            f"{visit.host} is on another network than this computer, and nothing comes back from it.",
+            "Put both on one Wi-Fi or switch. If `eights doctor` there lists other addresses, try those.",
+        )
+    if visit.knock is Knock.ABSENT:
+        cause = f"No computer answers to {visit.host}: it is asleep or elsewhere, or the network hides it."
+        return Finding(cause, f"Check its address with `eights doctor` there. {_ISOLATION}")
+    return Finding(
+        f"Nothing comes back from {visit.host}: most likely its firewall, or else the network.",
+        "Run `eights host` there if nobody has; `eights doctor` there shows how to open the ports. "
+        + _ISOLATION,
+    )
+
+
+def _wrong_way(visit: Visit, adapters: list[Adapter]) -> list[Finding]:
+    way = next((adapter for adapter in adapters if adapter.host == visit.source), None)
+    if way is None or is_loopback(way.host):
+        return []
+    if kind_of(way) == "VPN":
+        fix = "Disconnect the VPN, or switch on its setting that allows the local network."
+    elif _VIRTUAL.search(way.name):
+        fix = "Stop Docker or the virtual machines, or give their network other addresses."
+    elif (near := _neighbours(visit.host, adapters)) and way not in near:
+        fix = f"Disconnect {way.name}, or play with --interface {near[0].host}."
+    else:
+        return []
+    return [Finding(f"Packets for {visit.host} leave by {way.name}, and not by the local network.", fix)]
+
+
+def _unsent(errors: list[int | None], platform: str) -> list[Finding]:
+    if platform == "darwin" and _MACOS_NO_PERMISSION in errors:
+        return [_NO_PERMISSION]
+    if _FORBIDDEN.get(platform, 1) in errors:
+        cause = "This computer forbids the game's outgoing packets: a firewall, or a VPN's kill switch."
+        fix = f"Allow the local network in the VPN, or outgoing ports {DISCOVERY_PORT}-{TABLE_PORTS[-1]}."
+        return [Finding(cause, fix)]
+    return []
+
+
+def _neighbours(host: str, adapters: list[Adapter]) -> list[Adapter]:
+    return [adapter for adapter in adapters if IPv4Address(host) in adapter.address.network]
+
+
+def _has(program: str) -> bool:
+    return bool(which(program) or which(program, path="/usr/sbin"))

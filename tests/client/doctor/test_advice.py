@@ -1,0 +1,54 @@
+"""Advice for the systems and faults that namespaces cannot imitate."""
+
+from ipaddress import IPv4Interface
+
+import pytest
+
+from eights.client.doctor import advice
+from eights.client.doctor.probe import Knock, Survey, Visit
+from eights.net.lan.adapters import Adapter
+
+LOOPBACK = Adapter("lo0", IPv4Interface("127.0.0.1/8"))
+WIFI = Adapter("en0", IPv4Interface("192.168.1.5/24"))
+
+
+@pytest.mark.parametrize(
+    ("platform", "installed", "words"),
+    [
+        ("win32", "", "protocol=udp localport=28800-28816,4000"),
+        ("darwin", "", "Block all incoming connections"),
+        ("linux", "ufw", "sudo ufw allow 28800:28816,4000/tcp"),
+        ("linux", "firewall-cmd", "--add-port=4000/udp"),
+        ("linux", "", "tcp dport 28800-28816 accept"),
+    ],
+)
+def test_the_firewall_fix_suits_the_system(monkeypatch, platform, installed, words):
+    monkeypatch.setattr(advice, "which", lambda program, path=None: program == installed)
+    assert words in advice.firewall_fix(platform, 4000)
+
+
+def test_errno_65_means_the_local_network_permission_on_macos_only():
+    visit = Visit("192.168.1.9", 28801, WIFI.host, errors=(65,), knock=Knock.REJECTED)
+    assert "Local Network" in advice.about_visit(visit, [WIFI], "darwin", None)[0].fix
+    assert "Local Network" in advice.about_here([WIFI], Survey([], [65]), "darwin")[0].fix
+    assert advice.about_here([WIFI], Survey([], [65]), "linux") == []
+
+
+def test_another_subnet_and_no_network_are_named():
+    visit = Visit("192.168.7.9", 28801, WIFI.host)
+    assert "another network" in advice.about_visit(visit, [LOOPBACK, WIFI], "win32", None)[0].cause
+    assert "no network" in advice.about_here([LOOPBACK], Survey([], []), "win32")[0].cause
+
+
+@pytest.mark.parametrize(
+    ("name", "kind"),
+    [
+        ("utun3", "VPN"),
+        ("TAP-Windows Adapter V9", "VPN"),
+        ("Hyper-V Virtual Ethernet Adapter", "Docker or virtual machines"),
+        ("Intel(R) Wi-Fi 6 AX201 160MHz", ""),
+        ("wlp2s0", ""),
+    ],
+)
+def test_adapters_are_told_apart_by_name(name, kind):
+    assert advice.kind_of(WIFI._replace(name=name)) == kind

@@ -1,0 +1,71 @@
+"""A stranger who abuses one table's sockets until killed: `pest HOST PORT`. For private networks only."""
+
+import random
+import socket
+import sys
+import time
+from collections import deque
+from contextlib import closing, suppress
+
+import zmq
+
+from eights.net.identity import Identity
+from eights.net.lan.adapters import DISCOVERY_PORT, is_loopback
+from eights.net.lan.advert import QUERY, write_advert
+from eights.net.lan.beacon import Finder
+from eights.net.lan.mesh import MAX_PACKET
+
+NESTED = b"\x91" * 60_000
+VAST_ARRAY = b"\xdd\xff\xff\xff\xff"
+
+
+def dial(context, identity, link, host, port):
+    """A bare CURVE connection, which can send what a `Mesh` never would."""
+    dealer = context.socket(zmq.DEALER)
+    dealer.curve_secretkey, dealer.curve_publickey = identity.link_secret, identity.link
+    dealer.curve_serverkey = link
+    dealer.linger, dealer.sndhwm = 0, 5_000
+    dealer.connect(f"tcp://{host}:{port}")
+    return dealer
+
+
+def junk(rng):
+    tail = rng.choice([rng.randbytes(rng.randrange(200)), NESTED, VAST_ARRAY, b"\x90", b""])
+    return bytes([rng.randrange(64)]) + tail
+
+
+def main(host, port):
+    with closing(Finder("127.0.0.1" if is_loopback(host) else None, (host, port))) as finder:
+        while not finder.found:
+            finder.wait(1)
+        advert = finder.found[0].advert
+    rng, context = random.Random(0), zmq.Context()
+    udp = socket.socket(type=socket.SOCK_DGRAM)
+    idle, dealers = deque(), deque()
+    manners = [
+        lambda: [[b"\0" + junk(rng)] for _ in range(30)],
+        lambda: [[b"\0" + rng.randbytes(20)] for _ in range(2_000)],
+        lambda: [[rng.randbytes(rng.randrange(5))] for _ in range(30)],
+        lambda: [[bytes(2 * MAX_PACKET)]],
+        lambda: [[b"part"] * 1_000],
+    ]
+    for lap in range(sys.maxsize):
+        for datagram in [QUERY, junk(rng)[:9_000], write_advert(advert)[: rng.randrange(80)]] * 30:
+            for to in [port] if is_loopback(host) else [port, DISCOVERY_PORT]:
+                udp.sendto(datagram, (host, to))
+        with suppress(OSError):
+            idle.extend(socket.create_connection((host, port), 1) for _ in range(5))
+            idle[-1].sendall(junk(rng))
+        dealers.append(dial(context, Identity(rng.randbytes(32)), advert.link, host, port))
+        with suppress(zmq.Again):
+            for message in manners[lap % len(manners)]():
+                dealers[-1].send_multipart(message, zmq.DONTWAIT)
+        for kept, most in ((idle, 100), (dealers, 10)):
+            while len(kept) > most:
+                kept.popleft().close()
+        print("lap", lap)
+        time.sleep(0.05)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1], int(sys.argv[2]))
