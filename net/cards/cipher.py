@@ -4,10 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from eights.engine.cards import Card
+from eights.engine.cards import CARD_COUNT, Card
 from eights.net.cards.group import IDENTITY, G, Point, hash_to_point, times, total
-
-MAX_CARDS = 108  # two packs with their jokers
 
 
 @cache
@@ -22,7 +20,7 @@ def card_at(point: Point) -> Card | None:
 
 @cache
 def _cards_by_point() -> dict[Point, Card]:
-    return {card_point(card): card for card in range(MAX_CARDS)}
+    return {card_point(card): card for card in range(CARD_COUNT)}
 
 
 @dataclass(frozen=True, slots=True)

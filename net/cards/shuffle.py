@@ -12,8 +12,9 @@ from itertools import accumulate
 from random import Random
 from typing import NamedTuple
 
+from eights.engine.cards import CARD_COUNT
 from eights.net.cards.batch import Check, Equation
-from eights.net.cards.cipher import MAX_CARDS, Cipher
+from eights.net.cards.cipher import Cipher
 from eights.net.cards.group import (
     ORDER,
     G,
@@ -216,8 +217,8 @@ def _equations(
 
 
 def _check_size(size: int) -> None:
-    if not 2 <= size <= MAX_CARDS:
-        raise ValueError(f"a shuffle takes 2 to {MAX_CARDS} cards, not {size}")
+    if not 2 <= size <= CARD_COUNT:
+        raise ValueError(f"a shuffle takes 2 to {CARD_COUNT} cards, not {size}")
 
 
 def _statement(ctx: bytes, key: Point, deck: Sequence[Cipher], outputs: Sequence[Cipher]) -> Transcript:

@@ -1,0 +1,90 @@
+"""A prover's calls into the curve library must not depend on its secrets."""
+
+from random import Random
+
+import pytest
+
+from eights.engine.cards import mask_of
+from eights.net.cards import group
+from eights.net.cards.cipher import ZERO, card_at, face_down
+from eights.net.cards.group import ORDER, G, public_key
+from eights.net.cards.proofs import prove_claim, prove_key, prove_tokens
+from eights.net.cards.shuffle import prepare_shuffle, prove_shuffle
+from eights.net.cards.transcript import read_proof
+from tests.net.cards.support import CTX, encrypt, key_pair
+
+VARIABLE_TIME = "secp256k1_ec_pubkey_tweak_mul"
+
+
+class Recorder:
+    def __init__(self, lib):
+        self.lib, self.calls = lib, []
+
+    def __getattr__(self, name):
+        function = getattr(self.lib, name)
+        if not name.startswith("secp256k1_"):
+            return function  # a callback, which must stay a C function
+
+        def recorded(*args):
+            self.calls.append((name, *(arg for arg in args if isinstance(arg, int))))
+            return function(*args)
+
+        return recorded
+
+
+def library_calls(work, *args):
+    """The name of each call, with the sizes among its arguments."""
+    recorder = Recorder(group.lib)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(group, "lib", recorder)
+        work(*args)
+    assert recorder.calls
+    return recorder.calls
+
+
+def variable_time(calls):
+    return calls.count((VARIABLE_TIME,))
+
+
+def test_a_claim_takes_the_same_steps_whatever_is_held(rng):
+    x, key = key_pair(rng)
+    card_at(G)  # hashes every card to the curve, which happens once
+    traces = []
+    for cards in ([], [1], [2, 7], range(1, 9)):
+        cipher = sum((encrypt(card, key, rng) for card in [0, *cards]), ZERO)
+        traces.append(
+            library_calls(prove_claim, CTX, x, cipher, [0], mask_of(range(1, 9)), mask_of(cards), rng)
+        )
+    assert all(trace == traces[0] for trace in traces)
+    assert variable_time(traces[0]) == 0
+
+
+def test_every_answer_in_a_claim_has_its_own_fresh_nonce(rng):
+    x, key = key_pair(rng)
+    cipher = encrypt(1, key, rng)
+    proofs = [prove_claim(CTX, x, cipher, [], mask_of(range(8)), mask_of([1]), rng) for _ in range(2)]
+    answers = {answer for data in proofs for answer in read_proof(data, 2, 9)[1]}
+    assert len(answers) == 18 and min(answers) > ORDER >> 32
+
+
+def test_a_shuffle_takes_the_same_steps_for_any_order(rng):
+    _, key = key_pair(rng)
+
+    def shuffle(deck, order, seed):
+        prove_shuffle(CTX, prepare_shuffle(5, key, Random(seed)), deck, order)
+
+    for deck in (face_down(range(5), key), [encrypt(card, key, rng) for card in range(5)]):
+        shuffle(deck, None, 0)  # hashes the generators to the curve, which happens once
+        orders = [[0, 1, 2, 3, 4], [4, 3, 2, 1, 0], [2, 0, 4, 1, 3], None]
+        traces = [library_calls(shuffle, deck, order, seed) for seed, order in enumerate(orders)]
+        assert all(trace == traces[0] for trace in traces)
+        assert variable_time(traces[0]) == 0
+
+
+def test_only_public_weights_are_multiplied_in_variable_time(rng):
+    x, key = key_pair(rng)
+    bases = [public_key(log) for log in (2, 3, 4)]
+    assert variable_time(library_calls(prove_key, CTX, x, rng)) == 0
+    assert variable_time(library_calls(encrypt(1, key, rng).open, x)) == 0
+    assert variable_time(library_calls(prove_tokens, CTX, x, bases[:1], rng)) == 0
+    assert variable_time(library_calls(prove_tokens, CTX, x, bases, rng)) == 2  # w and w²
