@@ -118,11 +118,9 @@ def _half_open(visit: Visit, platform: str, port: int | None) -> list[Finding]:
         cause = "That table takes the connection, and then does not answer."
         findings.append(Finding(cause, "It may be suspended, or flooded by callers. Restart it."))
     if visit.dialled_back is False:
-        cause = (
-            "A firewall on this computer blocks incoming connections. "
-            "You can join by address and play, but nobody can join a table that you host."
-        )
-        findings.append(Finding(cause, firewall_fix(platform, port)))
+        meaning = "You can join by address and play, but nobody can join a table that you host."
+        fix = f"{meaning}\n{firewall_fix(platform, port)}"
+        findings.append(Finding("A firewall on this computer blocks incoming connections.", fix))
     elif visit.answered and not visit.announced:
         cause = (
             f"Broadcasts do not get here from {visit.host}: the network drops them, it is another subnet, "

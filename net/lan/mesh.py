@@ -95,6 +95,7 @@ class Mesh:
         self._links: dict[bytes, _Link] = {}
         self._callers = Callers()
         self._next_upkeep = 0.0
+        self._skipping = False  # the rest of a multipart message, which may take many polls
         self._context = zmq.Context()
         self._context.setsockopt(zmq.LINGER, 0)
 
@@ -302,7 +303,7 @@ class Mesh:
         """Answer one ZAP request (ZeroMQ RFC 27). The key becomes the User-Id of the caller's frames."""
         version, request, _domain, address, _route, _mechanism, key = self._zap.recv_multipart()
         origin = address.decode()
-        if key not in self._links:
+        if key not in self._links and not self._skipping:
             origins = [peer.origin for peer in self._links.values() if not peer.trusted]
             if len(origins) < MAX_STRANGERS and origins.count(origin) < MAX_STRANGERS_AT_ONE_ADDRESS:
                 self._links[key] = _Link(key, origin, now)
@@ -323,9 +324,11 @@ class Mesh:
         for _ in range(BATCH):
             if (route := _receive(self._router)) is None:
                 return
-            frame = last = self._router.recv(copy=False)
-            while last.more:
-                last = self._router.recv(copy=False)
+            if self._skipping:
+                self._skipping = route.more
+                continue
+            frame = self._router.recv(copy=False)
+            self._skipping = frame.more
             descriptor = int(frame.get(zmq.SRCFD))
             peer = self._links.get(bytes.fromhex(str(frame.get("User-Id"))))
             if peer is None or frame.more or not peer.may_send(len(frame), now):

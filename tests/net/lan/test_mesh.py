@@ -183,6 +183,18 @@ def test_an_oversized_or_multipart_message_ends_its_connection(bench, patient, f
     assert not ana.inbox
 
 
+def test_a_message_of_very_many_parts_holds_up_neither_the_caller_nor_the_other_direction(bench, patient):
+    ana, ben = bench.node(), bench.node()
+    ana.call(ben)
+    bench.deliver(ana, ben, b"hello")
+    bench.bare(ana).send_multipart([b"\0part"] * 20_000)
+    bench.until(lambda: ana._skipping)
+    bench.deliver(ben, ana, b"meanwhile")
+    assert ana._skipping
+    bench.until(lambda: not ana._skipping)
+    assert set(ana.inbox) == {(ben.link, b"meanwhile")}
+
+
 def test_a_connection_that_completes_no_message_is_ended(bench, hurried):
     """This is all that bounds what ZeroMQ keeps of a multipart message with no last part."""
     ana = bench.node()
