@@ -1,4 +1,4 @@
-"""A prover's calls into the curve library must not depend on its secrets."""
+"""Neither a proof nor a prover's calls into the curve library may give its secrets away."""
 
 from random import Random
 
@@ -79,6 +79,29 @@ def test_a_shuffle_takes_the_same_steps_for_any_order(rng):
         traces = [library_calls(shuffle, deck, order, seed) for seed, order in enumerate(orders)]
         assert all(trace == traces[0] for trace in traces)
         assert variable_time(traces[0]) == 0
+
+
+class Counting(Random):
+    """Draws the same secrets each time, except the one numbered `changed`."""
+
+    def __init__(self, changed):
+        super().__init__(0)
+        self.changed, self.drawn = changed, 0
+
+    def randrange(self, *bounds):
+        self.drawn += 1
+        return super().randrange(*bounds) + (self.drawn == self.changed)
+
+
+def test_every_mask_of_a_shuffle_is_drawn_and_used(rng):
+    _, key = key_pair(rng)
+    size = 4
+    deck = face_down(range(size), key)
+    masks = 3 * size + (size - 2) + 1 + 6  # rho, d and u; the inner deltas; t; the blinds
+    sources = [Counting(changed) for changed in range(masks + 1)]
+    proofs = {prove_shuffle(CTX, prepare_shuffle(size, key, source), deck) for source in sources}
+    assert {source.drawn for source in sources} == {masks}
+    assert len(proofs) == len(sources)
 
 
 def test_only_public_weights_are_multiplied_in_variable_time(rng):
