@@ -1,0 +1,284 @@
+"""The roll messages and the evidence of one epoch, each counted only once all that it cites is checked."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from eights.net.codec import digest
+from eights.net.roll.value import Answers, cheats_in_logs, clash, compute, within_reach
+from eights.net.table.chain import Chain, Node
+from eights.net.table.messages import (
+    Body,
+    Branch,
+    Commit,
+    Entry,
+    Exhibit,
+    Frame,
+    Here,
+    Note,
+    Pick,
+    Value,
+    Vote,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Charge:
+    """An exhibit whose signatures have been checked."""
+
+    id: bytes
+    exhibit: Exhibit
+    notes: tuple[Note[Body], ...]
+
+    @classmethod
+    def of(cls, *notes: Note[Body]) -> "Charge":
+        exhibit = Exhibit(tuple(note.signed for note in notes))
+        return cls(exhibit.id, exhibit, notes)
+
+    @property
+    def author(self) -> int:
+        return self.notes[0].body.author
+
+
+Item = Note[Any] | Charge
+
+
+class Box:
+    """The chain must be verified before each call that adds to the box."""
+
+    def __init__(self, chain: Chain) -> None:
+        self.chain = chain
+        self.members = chain.opening.members
+        self.quorum = chain.opening.quorum
+        self.seen: set[bytes] = set()
+        self.valid: dict[bytes, Item] = {}  # in an order in which each comes after all that it cites
+        self.heres: dict[int, dict[int, Note[Here]]] = defaultdict(dict)  # by round and author
+        self.picks: dict[tuple[int, Value], dict[int, Note[Pick]]] = defaultdict(dict)
+        self.proofs: dict[bytes, str] = {}  # the cheat that each valid charge proves
+        self.cheats: dict[int, Charge] = {}
+        self.certificate: list[Note[Commit]] = []  # exactly a majority, once the roll is carried
+        self._commits: dict[tuple[int, Value], dict[int, Note[Commit]]] = defaultdict(dict)
+        self._signed: dict[int, dict[tuple[type, int], Note[Vote]]] = defaultdict(dict)
+        self._waiting: dict[bytes, list[Item]] = defaultdict(list)  # by the id or head that they need
+
+    def vote(self, note: Note[Vote]) -> None:
+        body = note.body
+        if note.id in self.seen or body.epoch != self.chain.epoch or body.author not in self.members:
+            return
+        self._compare(note)
+        self._signed[body.author].setdefault((type(body), body.round), note)
+        self._add(note)
+
+    def accuse(self, charge: Charge) -> None:
+        if charge.id not in self.seen and charge.author in self.members:
+            self._add(charge)
+
+    def wake(self) -> None:
+        """Look again at what was waiting for a step."""
+        for head in self._waiting.keys() & self.chain.nodes.keys():
+            self._judge_all(self._waiting.pop(head, []))
+
+    def signed_by(self, peer: int, kind: type, round: int) -> bool:
+        return (kind, round) in self._signed[peer]
+
+    def latest(self, peer: int, kind: type) -> Note[Any] | None:
+        notes = [note for (signed, _), note in self._signed[peer].items() if signed is kind]
+        return max(notes, key=lambda note: note.body.round, default=None)
+
+    @property
+    def reached(self) -> int:
+        """The highest round that a majority has come to, or -1."""
+        top = {peer: round for round in sorted(self.heres) for peer in self.heres[round]}
+        return [*sorted(top.values(), reverse=True), *[-1] * self.quorum][self.quorum - 1]
+
+    def answers(self, heres: Iterable[Note[Here]]) -> Answers:
+        return {here.body.author: (here.body, self.chain.nodes[here.body.head]) for here in heres}
+
+    def case(self, round: int) -> tuple[list[Note[Here]], list[Charge]]:
+        """The HEREs and evidence that I may put behind a PICK in this round."""
+        heres = [here for _, here in sorted(self.heres[round].items())]
+        if not heres:
+            return [], []
+        reach = within_reach(node for _, node in self.answers(heres).values())
+        charges = {
+            item.author: item
+            for item in map(self.valid.__getitem__, reversed(self.proofs))
+            if isinstance(item, Charge) and all(map(reach, self._nodes(self.closure([item]))))
+        }
+        return [here for here in heres if all(map(reach, self._nodes([here])))], list(charges.values())
+
+    def value(self, heres: Sequence[Note[Here]], charges: Iterable[Charge]) -> Value:
+        locks = [lock for here in heres if (lock := here.body.lock)]
+        if locks:
+            commit: Note[Commit] = self._notes([max(locks).commit])[0]
+            return commit.body.value
+        return compute(self.answers(heres), (charge.author for charge in charges))
+
+    def accusations(self) -> dict[int, str]:
+        """What each cheat did, by all the evidence that I hold."""
+        return {peer: self.proofs[charge.id] for peer, charge in self.cheats.items()}
+
+    def convictions(self) -> dict[int, str]:
+        """What each cheat did, by the case for the carried roll alone, so that an auditor says the same."""
+        cheats = {}
+        for item in self.closure(self.certificate):
+            if isinstance(item, Charge):
+                cheats[item.author] = self.proofs[item.id]
+            elif isinstance(item.body, Pick):
+                cheats = cheats_in_logs(self.answers(self._notes(item.body.heres))) | cheats
+        return cheats
+
+    def cited_by(self, vote: Note[Vote]) -> list[Item]:
+        return [self.valid[name] for name in _cited(vote)]
+
+    def closure(self, items: Iterable[Item]) -> list[Item]:
+        """These, and all that they rest on; each once, after everything that it cites."""
+        found: dict[bytes, Item] = {}
+        stack = list(items)[::-1]
+        while stack:
+            cited = [name for name in _cited(stack[-1]) if name not in found]
+            if cited:
+                stack.append(self.valid[cited[0]])
+            else:
+                item = stack.pop()
+                found.setdefault(item.id, item)
+        return list(found.values())
+
+    def frames(self, items: Iterable[Item], base: Node) -> list[Frame]:
+        """All that someone whose log ends at `base` needs in order to check these."""
+        closure = self.closure(items)
+        nodes = {node for head in self._nodes(closure) for node in head.above(base)}
+        ordered = sorted(nodes, key=lambda node: (node.state.step, node.state.head))
+        frames: list[Frame] = [Branch(tuple(entry.signed for entry in node.entries)) for node in ordered]
+        return frames + [item.exhibit if isinstance(item, Charge) else item.signed for item in closure]
+
+    def worth_relaying(self) -> list[Item]:
+        """One charge for each cheat, and each signer's first word in each round up to a little ahead."""
+        horizon = self.reached + 2
+        votes = [note for signed in self._signed.values() for note in signed.values()]
+        return [*self.cheats.values(), *(n for n in votes if n.id in self.valid and n.body.round <= horizon)]
+
+    def summary(self) -> bytes:
+        return digest("votes", *sorted(item.id for item in self.worth_relaying()))
+
+    def _compare(self, note: Note[Vote]) -> None:
+        """Set a vote beside all else that its author has signed."""
+        author = note.body.author
+        if author in self.cheats:
+            return
+        entries = (entry for node in self.chain.nodes.values() if (entry := node.offers.get(author)))
+        others: list[Note[Body]] = [*self._signed[author].values(), *entries]
+        for other in others:
+            for pair in (note, other), (other, note):
+                if author not in self.cheats and clash(pair[0].body, pair[1].body):
+                    self.accuse(Charge.of(*pair))
+
+    def _add(self, item: Item) -> None:
+        self.seen.add(item.id)
+        self._judge_all([item])
+
+    def _judge_all(self, items: list[Item]) -> None:
+        while items:
+            item = items.pop()
+            missing = [name for name in _cited(item) if name not in self.valid]
+            missing += [head for head in _heads(item) if head not in self.chain.nodes]
+            if missing:
+                self._waiting[missing[0]].append(item)
+            elif self._holds(item):
+                self._count(item)
+                items += self._waiting.pop(item.id, [])
+            elif isinstance(item, Note) and isinstance(item.body, Pick):
+                self.accuse(Charge.of(item))
+
+    def _holds(self, item: Item) -> bool:
+        if isinstance(item, Charge):
+            if cheat := self._cheat(item):
+                self.proofs[item.id] = cheat
+            return bool(cheat)
+        body = item.body
+        if isinstance(body, Here):
+            return self.chain.nodes[body.head].state.step == body.step and self._locked_by_own_commit(body)
+        if isinstance(body, Pick):
+            return self._justified(body)
+        return self._is_majority(body.picks, Pick, body.round) and all(
+            pick.body.value == body.value for pick in self._notes(body.picks)
+        )
+
+    def _locked_by_own_commit(self, here: Here) -> bool:
+        if here.lock is None:
+            return True
+        return here.lock.round < here.round and any(
+            isinstance(note.body, Commit)
+            and (note.body.author, note.body.round) == (here.author, here.lock.round)
+            for note in self._notes([here.lock.commit])
+        )
+
+    def _justified(self, pick: Pick) -> bool:
+        charges = [item for name in pick.exhibits if isinstance(item := self.valid[name], Charge)]
+        if len(charges) < len(pick.exhibits) or not self._is_majority(pick.heres, Here, pick.round):
+            return False
+        heres = self._notes(pick.heres)
+        reach = within_reach(node for _, node in self.answers(heres).values())
+        cited = self._nodes([*heres, *self.closure(charges)])
+        return all(map(reach, cited)) and pick.value == self.value(heres, charges)
+
+    def _is_majority(self, names: Sequence[bytes], kind: type[Vote], round: int) -> bool:
+        bodies: list[Any] = [note.body for note in self._notes(names)]
+        authors = {body.author for body in bodies if isinstance(body, kind) and body.round == round}
+        return len(authors) == len(names) >= self.quorum
+
+    def _cheat(self, charge: Charge) -> str | None:
+        if len(charge.notes) == 2:
+            return clash(*(note.body for note in charge.notes))
+        (note,) = charge.notes
+        if isinstance(note.body, Pick) and note.body.epoch == self.chain.epoch:
+            return None if self._justified(note.body) else "unjustified-pick"
+        if isinstance(note.body, Entry):
+            entry = Note(note.id, note.body, note.signed)
+            self.chain.read(self.chain.nodes[entry.body.prev], entry, trusted=False)
+            self.chain.verify()
+            return self.chain.invalid[note.id][1] if note.id in self.chain.invalid else None
+        return None
+
+    def _count(self, item: Item) -> None:
+        self.valid[item.id] = item
+        if isinstance(item, Charge):
+            self.cheats.setdefault(item.author, item)
+            return
+        body = item.body
+        if isinstance(body, Here):
+            self.heres[body.round].setdefault(body.author, item)
+        elif isinstance(body, Pick):
+            self.picks[body.round, body.value].setdefault(body.author, item)
+        else:
+            commits = self._commits[body.round, body.value]
+            commits.setdefault(body.author, item)
+            if len(commits) == self.quorum and not self.certificate:
+                self.certificate = [commit for _, commit in sorted(commits.items())]
+
+    def _notes(self, names: Iterable[bytes]) -> list[Note[Any]]:
+        return [item for name in names if isinstance(item := self.valid[name], Note)]
+
+    def _nodes(self, items: Iterable[Item]) -> list[Node]:
+        return [self.chain.nodes[head] for item in items for head in _heads(item)]
+
+
+def _cited(item: Item) -> tuple[bytes, ...]:
+    if isinstance(item, Charge):
+        return _cited(item.notes[0]) if len(item.notes) == 1 and isinstance(item.notes[0].body, Pick) else ()
+    match item.body:
+        case Here(lock=lock) if lock:
+            return (lock.commit,)
+        case Pick(heres=heres, exhibits=exhibits):
+            return heres + exhibits
+        case Commit(picks=picks):
+            return picks
+    return ()
+
+
+def _heads(item: Item) -> tuple[bytes, ...]:
+    if isinstance(item, Charge):
+        body = item.notes[0].body
+        return (body.prev,) if len(item.notes) == 1 and isinstance(body, Entry) else ()
+    return (item.body.head,) if isinstance(item.body, Here) else ()

@@ -1,0 +1,91 @@
+"""Who is heard, and how long the rest have been silent or late. Clocks run only with a majority heard."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from eights.net.steps.state import Stage, State
+from eights.net.table.messages import Ping
+
+PING_SECONDS = 1.0
+HEARING = 3.0  # seconds after its last ping for which a peer counts as heard
+MAX_TICK = 1.0  # a longer gap is a closed laptop, and nobody else's fault
+MAX_BOT_PAUSE = 5.0
+SLACK = 1.5  # peers' clocks differ: this near its limit, I agree with whoever calls a roll
+
+
+class Delay(NamedTuple):
+    peer: int
+    waited: float
+    limit: int
+
+
+class Clocks:
+    def __init__(self, me: int | None, now: float) -> None:
+        self.silent: dict[int, float] = defaultdict(float)
+        self.owed: dict[int, float] = defaultdict(float)
+        self.unanswered: dict[int, float] = defaultdict(float)  # time for which a HERE has been owed
+        self.since_pick = 0.0
+        self.since_call = float("inf")  # since I last started a roll, in this step, over a delay or a wish
+        self._me = me
+        self.now = self._ran = now
+        self._heard: dict[int, tuple[Ping, float]] = {}
+        self._progress = self._rolls = -1
+
+    def hear(self, ping: Ping) -> None:
+        self._heard[ping.author] = ping, self.now
+        self.silent.pop(ping.author, None)
+
+    def ping_of(self, peer: int) -> Ping | None:
+        """Its latest, if that is recent."""
+        ping, when = self._heard.get(peer, (None, 0.0))
+        return ping if self.now - when <= HEARING else None
+
+    def live_pings(self) -> list[Ping]:
+        return [ping for peer in self._heard if (ping := self.ping_of(peer))]
+
+    def hears(self, peer: int) -> bool:
+        return peer == self._me or self.ping_of(peer) is not None
+
+    def behind(self, state: State) -> bool:
+        """Whether some member has yet to show that it has the latest roll."""
+        shown = {ping.author for ping, _ in self._heard.values() if ping.position.rolls >= state.rolls}
+        return not shown.issuperset(peer for peer in state.members if peer != self._me)
+
+    def hears_majority(self, state: State) -> bool:
+        return sum(map(self.hears, state.members)) >= state.quorum
+
+    def run(self, state: State, owing: list[int]) -> float:
+        """Returns the time that counted."""
+        elapsed, self._ran = min(self.now - self._ran, MAX_TICK), self.now
+        if state.rolls != self._rolls:
+            self._rolls = state.rolls
+            self.silent.clear()
+            self.unanswered.clear()
+        if not self.hears_majority(state):
+            elapsed = 0.0
+        for peer in state.members:
+            if not self.hears(peer):
+                self.silent[peer] += elapsed
+        if state.progress != self._progress:
+            self._progress, self.since_call = state.progress, float("inf")
+            self.owed.clear()
+        elif owing:
+            self.since_call += elapsed
+            for peer in owing:
+                self.owed[peer] += elapsed
+        return elapsed
+
+    def delays(self, state: State, owing: list[int]) -> list[Delay]:
+        """Who owes an entry on a clock. Without a turn timer, a person may think for ever."""
+        limit = state.charter.grace
+        if state.stage is Stage.MOVE:
+            by_bot = state.charter.seats[state.live_hand.turn].bot
+            limit = limit + int(MAX_BOT_PAUSE) if by_bot else state.charter.timer
+        return [Delay(peer, self.owed[peer], limit) for peer in owing if limit]
+
+    def late(self, state: State, owing: list[int], nearly: bool = False) -> list[int]:
+        return [
+            peer
+            for peer, waited, limit in self.delays(state, owing)
+            if waited + nearly * min(SLACK, limit / 3) >= limit
+        ]
