@@ -34,6 +34,7 @@ class Door:
         """Past the first step, a player has either signed in it or been removed for not doing so."""
         if step > 0:
             self._missing.clear()
+            self._started = self._started._replace(step=step)
         if now >= self._due:
             self._due = now + BEAT
             for link in self._missing:

@@ -26,5 +26,8 @@ class Gallery:
         self._heard[link] = now
         return True
 
+    def is_watched(self, now: float) -> bool:
+        return any(now - heard < SILENCE for heard in self._heard.values())
+
     def release(self, link: bytes) -> None:
         self._heard.pop(link, None)

@@ -48,6 +48,7 @@ class Visitor:
         self.unanswered = 0
         self.room: Room | None = None
         self.signed: SignedCharter | None = None
+        self.step = 0  # how far the game had come when I was let in
 
     @property
     def queued(self) -> bool:
@@ -81,7 +82,7 @@ class Visitor:
             if link == self.host:
                 self._at_gate(message)
         elif isinstance(message, Started):
-            self._on_started(link, message.signed)
+            self._on_started(link, *message)
         elif link != self.host:
             return
         elif isinstance(message, Refused) and message.nonce in (self._nonce, self.room and self.room.lobby):
@@ -104,7 +105,7 @@ class Visitor:
     def _request(self) -> Message:
         return Watch(self._nonce, self.room and self.room.stamp)
 
-    def _on_started(self, link: bytes, signed: SignedCharter) -> None:
+    def _on_started(self, link: bytes, signed: SignedCharter, step: int) -> None:
         if not self._wants(link, signed.charter):
             return
         try:
@@ -113,14 +114,10 @@ class Visitor:
             if link == self.host:
                 raise _untrustworthy(str(error)) from error
         else:
-            self.signed = signed
+            self.signed, self.step = signed, step
 
     def _wants(self, link: bytes, charter: Charter) -> bool:
-        if link != self.host:
-            return False
-        if any(member.key == self._identity.key for member in charter.roster):
-            raise TurnedAway(Reason.SEATED, self._name)
-        return True
+        return link == self.host
 
     def _on_room(self, room: Room) -> None:
         old = self.room

@@ -150,9 +150,7 @@ class Host:
         if isinstance(message, Wish):
             self._on_wish(link, message, now)
         elif isinstance(message, Watch):
-            if link in self._banned:
-                self._send(link, Refused(message.nonce, Reason.REMOVED))
-            elif self.gallery.admit(link, now):
+            if self.gallery.admit(link, now):
                 self._show(link, message.seen)
             else:
                 self._send(link, Refused(message.nonce, Reason.CROWDED))

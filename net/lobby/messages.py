@@ -1,7 +1,7 @@
 """What is said at the gate and in the lobby. Anything may be lost, so the asking side repeats itself."""
 
 from collections.abc import Callable
-from typing import Annotated, NamedTuple
+from typing import Annotated, NamedTuple, get_args
 
 from eights.net.codec import Family, Hash, digest, encode
 from eights.net.table.charter import (
@@ -145,6 +145,7 @@ class Calm(NamedTuple):
 
 class Started(NamedTuple):
     signed: SignedCharter
+    step: int = 0  # how far the sender's log has come
 
 
 class Invite(NamedTuple):
@@ -159,37 +160,16 @@ class Decline(NamedTuple):
     table: Hash
 
 
-Message = (
-    Knock
-    | Refused
-    | Challenge
-    | Answer
-    | Admitted
-    | Wish
-    | Watch
-    | Bye
-    | Room
-    | Calm
-    | Started
-    | Invite
-    | Decline
-)
-MESSAGES: Family[Message] = Family(
-    Knock,
-    Refused,
-    Challenge,
-    Answer,
-    Admitted,
-    Wish,
-    Watch,
-    Bye,
-    Room,
-    Calm,
-    Started,
-    Invite,
-    Decline,
-    first=32,
-)
+class GiveUp(NamedTuple):
+    """I have ended this table as unfinished, and can never resume it."""
+
+    table: Hash
+
+
+_AtGate = Knock | Refused | Challenge | Answer | Admitted
+_InLobby = Wish | Watch | Bye | Room | Calm | Started
+Message = _AtGate | _InLobby | Invite | Decline | GiveUp
+MESSAGES: Family[Message] = Family(*get_args(Message), first=32)
 
 Send = Callable[[bytes, Message], None]  # to a link
 

@@ -51,7 +51,7 @@ _WORDS: dict[int, str] = {
     Reason.CLOSED: "The host has closed the table. Join another, or open one with `eights host`.",
     Reason.SEATED: (
         'That game has already started, with "{name}" in it. If that is you, go back with `eights resume` '
-        "on the computer that you played from; if not, look on with `eights watch --name` and another name."
+        "on the computer that you played from; if not, look on with `eights watch`."
     ),
 }
 _UNKNOWN = "That table turned you away for a reason that this program does not know. Update eights."

@@ -167,13 +167,12 @@ def test_rules_that_cannot_be_dealt_to_so_many():
     assert wire.host.room.offer == CLASSIC
 
 
-def test_a_removed_guest_can_neither_sit_nor_watch():
+def test_a_removed_guest_cannot_sit_down_again():
     wire = Wire()
     bo = wire.seated("Bo")
     wire.host.remove("Bo")
     assert wire.refusal(bo).reason == Reason.REMOVED
     assert wire.refusal(wire.guest("Other", key="Bo")).reason == Reason.REMOVED
-    assert wire.refusal(wire.spectator("Bo")).reason == Reason.REMOVED
     with pytest.raises(UsageError):
         wire.host.remove("Ana")
 

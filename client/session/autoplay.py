@@ -1,0 +1,44 @@
+"""The moves that need no person: my bots', my own under `--auto`, and those that are forced."""
+
+from math import inf
+
+from eights.client.bots import LEVELS, make_bot
+from eights.client.session.visit import Visit
+from eights.engine.moves import Move
+from eights.engine.view import SeatView
+from eights.net.table.clocks import MAX_BOT_PAUSE
+from eights.net.table.peer import Peer
+
+
+class Autoplay:
+    def __init__(self, visit: Visit, peer: Peer) -> None:
+        self._visit, self._peer = visit, peer
+        self._turn, self._since = -1, 0.0
+
+    def is_for_person(self, view: SeatView) -> bool:
+        return not self._level(view.seat) and view.forced is None
+
+    def choose(self, view: SeatView) -> Move:
+        level = self._level(view.seat)
+        # A table saved by a later release may name a level that this one lacks.
+        return make_bot(level if level in LEVELS else self._visit.options.bot_level, self._visit.rng).choose(
+            view
+        )
+
+    def act(self, now: float) -> float:
+        """Make one move, if its pause is over. Returns the seconds until there may be another to make."""
+        peer = self._peer
+        view = None if peer.to_move is None else peer.view(peer.to_move)
+        if view is None or self.is_for_person(view):
+            return inf
+        if peer.state.progress != self._turn:
+            self._turn, self._since = peer.state.progress, now
+        pause = self._visit.pace if self._visit.solo else min(self._visit.pace, MAX_BOT_PAUSE)
+        if now < self._since + pause:
+            return self._since + pause - now
+        peer.play(view.forced or self.choose(view))
+        return 0.0
+
+    def _level(self, seat: int) -> str:
+        options = self._visit.options
+        return self._peer.charter.seats[seat].bot or (options.bot_level if options.auto else "")

@@ -1,0 +1,66 @@
+"""Looking for the table that a person named, or for any table."""
+
+import re
+from collections.abc import Callable
+from contextlib import closing, suppress
+from time import monotonic
+
+from eights.client.text import quote
+from eights.engine.errors import EightsError
+from eights.net.lan.adapters import split_address
+from eights.net.lan.advert import Advert
+from eights.net.lan.beacon import Finder, Found
+from eights.net.table.charter import name_key
+
+SEARCH_SECONDS = 10.0
+GATHER_SECONDS = 0.15  # after the first answer, for any others
+NAME_SECONDS = 1.0  # before a word that fits no table is tried as a computer's name
+
+
+def find_tables(
+    target: str | None, interface: str | None, timeout: float = SEARCH_SECONDS, joining: bool = False
+) -> list[Found]:
+    """The tables that `target` fits: the start of an id, a host player's name, or HOST[:PORT].
+
+    With `joining`, tables that have started are given only if no other fits.
+    """
+    deadline = monotonic() + timeout
+    if target and (address := _address(target)):
+        found = _search(Finder(interface, address), lambda _: True, deadline)
+    else:
+        found = _search(Finder(interface), _fits(target), min(deadline, monotonic() + NAME_SECONDS))
+        if not found and target:
+            with suppress(EightsError):  # no computer has that name
+                asked = Finder(interface, (target, None))
+                found = _search(asked, lambda _: True, min(deadline, monotonic() + NAME_SECONDS))
+        found = found or _search(Finder(interface), _fits(target), deadline)
+    if not found:
+        where = f"No table {quote(target)} was found" if target else "No table was found on this network"
+        advice = "the address is as it shows" if target else "both computers are on one network"
+        raise EightsError(
+            f"{where}. Check that someone is running `eights host` and that {advice}; "
+            "`eights doctor` looks for other causes."
+        )
+    return [table for table in found if not (joining and table.advert.started)] or found
+
+
+def _address(target: str) -> tuple[str, int | None] | None:
+    """What can only be an address; a bare word may also be a table's id or a player's name."""
+    is_address = re.fullmatch(r"localhost|[0-9]+(\.[0-9]*)+|\S*:\S*", target.strip())
+    return split_address(target) if is_address else None
+
+
+def _fits(target: str | None) -> Callable[[Advert], bool]:
+    wanted = name_key(target or "")
+    return lambda advert: advert.table.hex().startswith(wanted) or name_key(advert.host_name) == wanted
+
+
+def _search(finder: Finder, fits: Callable[[Advert], bool], deadline: float) -> list[Found]:
+    with closing(finder):
+        while True:
+            finder.wait(max(0.0, deadline - monotonic()))
+            found = [table for table in finder.tables if fits(table.advert)]
+            if monotonic() >= deadline:
+                return found
+            if found:
+                deadline = min(deadline, monotonic() + GATHER_SECONDS)

@@ -1,0 +1,93 @@
+"""A session's sockets on the local network: the mesh, its announcer, and a finder while someone is lost."""
+
+import socket
+from collections.abc import Collection
+
+from eights.client.session.network import Network
+from eights.engine.errors import EightsError
+from eights.net.identity import Identity
+from eights.net.lan.adapters import ANY, TABLE_PORTS, bind_address, is_loopback, list_adapters
+from eights.net.lan.advert import Advert
+from eights.net.lan.beacon import Announcer, Finder
+from eights.net.lan.mesh import Mesh
+
+CHECK_SECONDS = 1.0  # between two looks at who is out of touch
+
+
+class Lan(Network):
+    def __init__(self, identity: Identity, port: int | None, interface: str | None) -> None:
+        self._interface = interface
+        self._mesh = Mesh(identity, port, interface)
+        self.port = self._mesh.port
+        try:
+            self._announcer = Announcer(interface, self.port)
+        except EightsError:
+            self._mesh.close()
+            raise
+        self._finder: Finder | None = None
+        self._lost: set[bytes] = set()
+        self._next_check = float("-inf")
+
+    def poll(self, timeout: float, wake: socket.socket) -> list[tuple[bytes, bytes]]:
+        return self._mesh.poll(timeout, [wake, *self._announcer.sockets])
+
+    def send(self, link: bytes, packet: bytes) -> None:
+        self._mesh.send(link, packet)
+
+    def connect(self, link: bytes, host: str, port: int) -> None:
+        self._mesh.connect(link, *(self._mesh.address_of(link) or (host, port)))
+
+    def forget(self, link: bytes) -> None:
+        self._mesh.forget(link)
+
+    def locate(self, link: bytes) -> tuple[str, str]:
+        host, _ = self._mesh.address_of(link) or ("", 0)
+        return host, self._mesh.local_address_for(host)
+
+    def announce(self, now: float, advert: Advert | None) -> None:
+        self._announcer.tick(now, advert)
+
+    def seek(self, now: float, table: bytes, links: Collection[bytes]) -> None:
+        if now >= self._next_check:
+            self._next_check = now + CHECK_SECONDS
+            self._lost = {link for link in links if not any(self._mesh.directions(link))}
+            if not self._lost:
+                self._stop_seeking()
+        if not self._lost:
+            return
+        try:
+            self._finder = self._finder or Finder(self._interface)
+        except EightsError:  # the chosen interface is down just now
+            self._lost = set()
+            return
+        self._finder.tick(now)
+        found = [
+            (advert.link, host, advert.port)
+            for advert, host in self._finder.found
+            if advert.table == table and advert.link in self._lost
+        ]
+        for link, host, port in found:
+            # Anyone can send an advert, so it is believed only about a link that does not work anyway.
+            if link in self._lost and not any(self._mesh.directions(link)):
+                self._lost.discard(link)
+                self._mesh.connect(link, host, port)
+
+    def join_command(self) -> str:
+        host = bind_address(self._interface)
+        if host == ANY:
+            hosts = [adapter.host for adapter in list_adapters() if not is_loopback(adapter.host)]
+            # With several adapters there is no telling which one friends can reach, but the beacon is on all.
+            host = hosts[0] if len(hosts) == 1 else ""
+        if not host:
+            return "eights join"
+        return f"eights join {host}" + ("" if self.port == TABLE_PORTS[0] else f":{self.port}")
+
+    def close(self) -> None:
+        self._stop_seeking()
+        self._announcer.close()
+        self._mesh.close()
+
+    def _stop_seeking(self) -> None:
+        if self._finder:
+            self._finder.close()
+        self._finder = None

@@ -1,0 +1,19 @@
+"""What the person chose before sitting down."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from eights.client.home import Home
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    home: Home
+    name: str
+    auto: bool = False  # a bot plays my seat
+    bot_level: str = "steady"  # that bot's, and the hints'
+    log: Path | None = None  # where to keep a second copy of the log
+    port: int | None = None
+    interface: str | None = None
+    passphrase: str | None = None
+    pace: float = 0.0  # seconds that my bots pause before a move

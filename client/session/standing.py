@@ -1,0 +1,90 @@
+"""Who is at the table and who is holding it up, as a screen shows it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from eights.client.session.snapshot import Player, Presence, Wait
+from eights.client.text import listed
+from eights.net.steps.state import Stage, State
+from eights.net.table.clocks import HEARING, MAX_BOT_PAUSE
+from eights.net.table.peer import Standing
+
+LATE_SECONDS = 2.0  # a shorter delay is not worth a word
+
+_DOING = {
+    Stage.COMMIT: "Drawing for dealer.",
+    Stage.REVEAL: "Drawing for dealer.",
+    Stage.RETURN: "Dealing a player back in.",
+    Stage.KEYS: "Shuffling.",
+    Stage.SHUFFLE: "Shuffling.",
+    Stage.DISCLOSE: "Counting the points.",
+    Stage.OVER: "Sealing the result.",
+}
+
+
+def seated(players: Sequence[Player], state: State, standing: Standing, me: int | None) -> tuple[Player, ...]:
+    charter, silent = state.charter, {delay.peer for delay in standing.silent}
+    shown = []
+    for player, seat, total in zip(players, charter.seats, state.match.totals, strict=True):
+        if seat.peer in standing.cheats:
+            presence = Presence.CHEATING
+        elif seat.peer in state.out:
+            presence = Presence(state.out[seat.peer])
+        else:
+            presence = Presence.SILENT if seat.peer in silent else Presence.HERE
+        voters = () if seat.bot else standing.kick_votes.get(seat.peer, ())
+        votes = tuple(players[charter.player_of(voter)].name for voter in voters)
+        shown.append(
+            replace(player, presence=presence, total=total, kick_votes=votes, my_kick_vote=me in voters)
+        )
+    return tuple(shown)
+
+
+class Waits:
+    """The table's own clocks stop while it is paused, but a person still wants to know for how long."""
+
+    def __init__(self) -> None:
+        self._since: dict[int, float] = {}
+
+    def at(self, now: float, state: State, standing: Standing, me: int | None) -> tuple[Wait, ...]:
+        self._since = {peer: self._since.get(peer, now - HEARING) for peer, *_ in standing.silent}
+        player_of = state.charter.player_of
+        waits = [
+            Wait(
+                player_of(peer), "silent", int(now - self._since[peer] if standing.paused else waited), limit
+            )
+            for peer, waited, limit in standing.silent
+        ]
+        mover = state.live_hand.turn if state.stage is Stage.MOVE and not standing.rolling else None
+        for peer, waited, limit in standing.owing:
+            if peer in self._since:
+                continue
+            if mover is not None and not state.charter.seats[mover].bot:
+                waits.append(Wait(mover, "turn", int(waited), limit))
+            elif peer != me and waited >= LATE_SECONDS + (0 if mover is None else MAX_BOT_PAUSE):
+                waits.append(Wait(player_of(peer), "late", int(waited), limit))
+        return tuple(waits)
+
+
+def status(players: Sequence[Player], state: State, standing: Standing, me: int | None) -> str:
+    if state.sealed:
+        return ""
+    if standing.paused:
+        away = listed(players[state.charter.player_of(delay.peer)].name for delay in standing.silent)
+        return f"Paused: too few players are in touch. The game goes on when {away or 'they'} can be reached."
+    if me in state.may_return:
+        return "You were away too long. You will be dealt back in at the next hand."
+    if standing.rolling and state.stage is not Stage.OVER:
+        return "Checking who is still here."
+    if state.deck and state.deck.rebuild:
+        return "Putting the cards of whoever left back into the stock."
+    if state.stage is Stage.TOKENS and state.hand is None:
+        return "Dealing."
+    return _DOING.get(state.stage, "")
+
+
+def shuffling(state: State) -> tuple[int, int] | None:
+    if state.stage not in (Stage.KEYS, Stage.SHUFFLE):
+        return None
+    peers = len(state.members)
+    return (peers - len(state.live_deck.shufflers) if state.stage is Stage.SHUFFLE else 0), peers

@@ -1,0 +1,300 @@
+"""One game as a person takes part in it: the peer, its files, its door, and what is shown of it."""
+
+from contextlib import suppress
+from functools import partial
+from math import inf
+from pathlib import Path
+
+from eights.client.history import note_game
+from eights.client.session import standing
+from eights.client.session.autoplay import Autoplay
+from eights.client.session.chronicle import Chronicle
+from eights.client.session.snapshot import Phase, Snapshot
+from eights.client.session.source import Source
+from eights.client.session.terms import terms_of
+from eights.client.session.visit import Visit
+from eights.client.text import counted, listed
+from eights.engine.errors import EightsError, UsageError
+from eights.engine.moves import IllegalMove, Move
+from eights.engine.view import SeatView
+from eights.net.codec import Malformed
+from eights.net.lobby.door import Door
+from eights.net.lobby.gallery import Gallery
+from eights.net.lobby.guest import Visitor
+from eights.net.lobby.messages import GiveUp, Message
+from eights.net.steps.faults import CHEATS
+from eights.net.steps.state import Stage
+from eights.net.store.disk import DiskStore, SavedTable
+from eights.net.table.charter import SignedCharter
+from eights.net.table.messages import FRAMES, KICKED, fingerprint
+from eights.net.table.peer import LINGER_SECONDS, Outcome, Peer
+
+NOTE_SECONDS = 1.0  # at least, between two notes in the history of a game that goes on
+LOST_SECONDS = 30.0  # on top of the grace, before a spectator with `--auto` gives up on a silent table
+
+
+class Table:
+    def __init__(
+        self, visit: Visit, signed: SignedCharter, peer: Peer, store: DiskStore, gallery: Gallery
+    ) -> None:
+        self.peer, self.terms = peer, terms_of(peer.charter)
+        self._visit, self._store, self._gallery = visit, store, gallery
+        self._seat = None if peer.me is None else peer.charter.player_of(peer.me)
+        self._players = visit.players(peer.charter)
+        self._autoplay = Autoplay(visit, peer)
+        self._chronicle = Chronicle(visit.story, peer.state, self._seat)
+        self._waits = standing.Waits()
+        self._door = Door(signed, visit.identity.link, visit.send, gallery)
+        self._source: Source | None = None
+        self._arrived_at = 0  # the step up to which a spectator is only catching up
+        self._given_up: set[int] = set()
+        self._held_for, self._clock = 0.0, inf
+        self._sealed_at = inf
+        self._noted: tuple[int, float] | None = None  # hands, and when
+        self._leaving = False
+        if peer.me is not None:
+            for member in peer.charter.roster:
+                if member.link != visit.identity.link:
+                    visit.network.connect(member.link, member.host, member.port)
+            self._door.greet_gallery()
+
+    @classmethod
+    def start(
+        cls, visit: Visit, signed: SignedCharter, gallery: Gallery, copy: Path | None, now: float
+    ) -> "Table":
+        home, identity = visit.options.home, visit.identity
+        store = DiskStore.create(
+            home.make(home.logs), home.secrets, signed.charter, identity.key, copy, visit.passphrase
+        )
+        try:
+            peer = Peer.start(signed, identity, store, visit.network.send, visit.rng, now)
+        except EightsError:
+            store.close()
+            raise
+        return cls(visit, signed, peer, store, gallery)
+
+    @classmethod
+    def resume(cls, visit: Visit, saved: SavedTable, store: DiskStore, now: float) -> "Table":
+        try:
+            signed = FRAMES.decode(next(store.saved_frames()))
+            assert isinstance(signed, SignedCharter), "read_saved has checked that"
+            peer = Peer.resume(
+                store.saved_frames(), visit.identity, store, visit.network.send, visit.rng, now
+            )
+        except Malformed as error:
+            raise EightsError(
+                f"Can't resume from '{saved.path}': {error}. Restore it from a backup."
+            ) from error
+        return cls(visit, signed, peer, store, Gallery())
+
+    def watch_through(self, visitor: Visitor, now: float) -> None:
+        self.peer.via, self._arrived_at = visitor.host, visitor.step
+        self._source = Source(self._visit, self.peer, visitor, now)
+
+    # The network and the clock
+
+    def receive(self, link: bytes, packet: bytes, now: float) -> None:
+        if (self._source or self._door).lets_in(link, now):
+            self.peer.receive(link, packet, now - self._held_for)
+
+    def hear(self, link: bytes, message: Message, now: float) -> None:
+        """Take a message of the lobby's kind."""
+        if self._source:
+            self._source.receive(link, message)
+        else:
+            self._door.receive(link, message, now)
+
+    def hear_give_up(self, link: bytes, message: GiveUp) -> None:
+        state = self.peer.state
+        for peer in set(state.members) - self._given_up:
+            if state.charter.roster[peer].link == link and message.table == state.table:
+                self._given_up.add(peer)
+                self._visit.story.add(
+                    "alert", f"{state.charter.name_of(peer)} has ended this table as unfinished."
+                )
+
+    def tick(self, now: float) -> float:
+        """Returns the seconds until it has something to do. Raises EightsError if the game is lost to me."""
+        peer, visit = self.peer, self._visit
+        held = (
+            visit.held
+            and len(peer.charter.roster) == 1
+            and peer.state.stage is Stage.MOVE
+            and not self._leaving
+        )
+        if held:  # the table's own time stands still, so that no timer runs out
+            self._held_for += max(0.0, now - self._clock)
+        self._clock = now
+        if not visit.options.auto and peer.ledger.tip.state.stage is not Stage.SHUFFLE:
+            peer.settle()
+        peer.tick(now - self._held_for)
+        wait = inf if held or self._leaving or peer.outcome else self._autoplay.act(now - self._held_for)
+        self._tell(now)
+        self._keep_in_touch(now)
+        self._check_outcome(now)
+        return wait
+
+    def _tell(self, now: float) -> None:
+        state, view = self.peer.state, self._view()
+        if state.step >= self._arrived_at:
+            if self._arrived_at:
+                self._chronicle.skip_to(state)
+            self._arrived_at = 0
+            self._chronicle.follow(state, view.cards if view else 0)
+        for speaker, text in self.peer.take_chat():
+            self._visit.story.add("chat", text, state.charter.name_of(speaker))
+        if state.sealed and self._sealed_at == inf:
+            self._sealed_at = now
+            self._note(now)
+        elif self._noted is None:
+            self._note(now)
+            self._visit.meet(state.charter)
+        elif self._noted[0] != len(state.results) and now - self._noted[1] >= NOTE_SECONDS:
+            self._note(now)
+
+    def _note(self, now: float) -> None:
+        self._noted = len(self.peer.state.results), now
+        with suppress(EightsError):  # the history is a convenience, and not worth a game
+            note_game(self._visit.options.home, self._store.log, self.peer.state, self._visit.identity.key)
+
+    def _keep_in_touch(self, now: float) -> None:
+        state = self.peer.state
+        if self._source is None:
+            self._door.tick(now, state.step)
+            wanted = () if self.peer.outcome else {*state.members, *state.may_return} - {self.peer.me}
+            self._visit.network.seek(now, state.table, [state.charter.roster[peer].link for peer in wanted])
+        elif not state.sealed:
+            self._source.tick(now)
+            if self._visit.options.auto and now - self._source.heard > state.charter.grace + LOST_SECONDS:
+                raise EightsError(
+                    "No player of that table answers any more. Look for it with `eights tables`."
+                )
+
+    def _check_outcome(self, now: float) -> None:
+        peer, state = self.peer, self.peer.state
+        if peer.outcome:
+            self._store.forget_secrets()
+        kept = f"The log so far is in {self.log}"
+        if peer.outcome is Outcome.BROKEN:
+            cheats = peer.standing(now).cheats.items()
+            deeds = listed(f"{state.charter.name_of(cheat)} {CHEATS[code]}" for cheat, code in cheats)
+            raise EightsError(f"Cheating: {deeds}. Too few are left to play on. The proof is in {self.log}")
+        if peer.outcome is Outcome.REMOVED and peer.me is not None:
+            why = "The others voted you off" if state.out[peer.me] == KICKED else "You were removed from"
+            raise EightsError(f"{why} this table. You can still look on with `eights watch`. {kept}")
+        if self._is_stranded and self._visit.options.auto:
+            self._store.forget_secrets()
+            raise EightsError(f"Too many players have ended this table for it ever to go on. {kept}")
+
+    @property
+    def _is_stranded(self) -> bool:
+        state = self.peer.state
+        return not state.sealed and len(set(state.members) - self._given_up) < state.quorum
+
+    # What the person does
+
+    def play(self, move: Move, turn_id: int) -> None:
+        if turn_id == self.peer.state.progress:
+            self._my_move()
+            self.peer.play(move)
+
+    def hint(self) -> Move:
+        return self._autoplay.choose(self._my_move())
+
+    def _my_move(self) -> SeatView:
+        view = self._view()
+        if view is None or self.peer.to_move != view.seat:
+            raise IllegalMove("It is not your turn.")
+        return view
+
+    def say(self, text: str) -> None:
+        if self.peer.me is None:
+            raise UsageError("Spectators cannot chat.")
+        self.peer.say(text)
+
+    def vote_kick(self, seat: int, kick: bool) -> None:
+        state, seats = self.peer.state, self.peer.charter.seats
+        if self.peer.me not in state.members or state.sealed:
+            raise UsageError("Only those who are playing can vote.")
+        if seat not in range(len(seats)) or seats[seat].peer not in set(state.members) - {self.peer.me}:
+            raise UsageError("You can only vote on another person who is still at the table.")
+        if kick and len(state.members) == 2:
+            raise UsageError("One of two is no majority. You can end the table as unfinished instead.")
+        self.peer.vote_kick(seats[seat].peer, kick)
+
+    def leave(self) -> None:
+        """`peer.outcome` says when the others have heard."""
+        self._leaving = True
+        self.peer.leave()
+
+    def abandon(self, now: float) -> bool:
+        """End the table as unfinished; or return False if the others can go on without me."""
+        state = self.peer.state
+        if len(state.members) > 2 and not self._is_stranded and not self.peer.standing(now).paused:
+            return False
+        self._store.forget_secrets()
+        for member in state.charter.roster:
+            self._visit.send(member.link, GiveUp(state.table))
+        return True
+
+    def is_needed(self, now: float) -> bool:
+        """Whether, the game being sealed, someone may still be waiting for its end from me."""
+        watched = self._gallery.is_watched(now) and now - self._sealed_at < LINGER_SECONDS
+        return self.peer.state.sealed and (
+            self.peer.outcome is None or (watched and self._visit.options.auto)
+        )
+
+    def close(self) -> None:
+        try:
+            if self._source:
+                self._source.close()
+            if self._noted and self._noted[0] != len(self.peer.state.results):
+                self._note(self._clock)
+            if self.peer.state.sealed:
+                self._store.forget_secrets()
+        finally:
+            self._store.close()
+
+    # What the person sees
+
+    @property
+    def log(self) -> Path:
+        return self._store.log
+
+    def _view(self) -> SeatView | None:
+        return None if self._seat is None else self.peer.view(self._seat)
+
+    def picture(self, now: float) -> Snapshot:
+        peer, state, view = self.peer, self.peer.state, self._view()
+        picture = partial(
+            Snapshot, terms=self.terms, watching=peer.me is None, verified=state.step, log=self.log
+        )
+        if self._arrived_at:
+            status = f"Catching up: {state.step:,} of {counted(self._arrived_at, 'step')} checked."
+            return picture(Phase.CONNECTING, players=tuple(self._players), status=status)
+        stands = peer.standing(now - self._held_for)
+        if self._leaving:
+            status = "Saying goodbye."
+        elif self._is_stranded:
+            status = "Too many players have ended this table for it to go on. End it too; its log is kept."
+        else:
+            status = standing.status(self._players, state, stands, peer.me)
+        my_turn = view is not None and peer.to_move == view.seat and self._autoplay.is_for_person(view)
+        return picture(
+            Phase.FINISHED if state.sealed else Phase.TABLE,
+            players=standing.seated(self._players, state, stands, peer.me),
+            status=status,
+            dealer_draw=state.dealer_draw,
+            shuffling=standing.shuffling(state),
+            hand_number=len(state.match.scores) + (not state.match.over),
+            hand=state.hand,
+            view=view,
+            my_turn=my_turn and not self._leaving,
+            turn_id=state.progress,
+            fresh=self._chronicle.fresh,
+            waits=() if state.sealed else self._waits.at(now, state, stands, peer.me),
+            paused=stands.paused or self._is_stranded,
+            summaries=self._chronicle.summaries,
+            winners=state.match.winners if state.sealed else (),
+            fingerprint=fingerprint(state.head) if state.sealed else "",
+        )

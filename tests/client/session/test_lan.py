@@ -1,0 +1,202 @@
+"""Whole sessions that meet over loopback."""
+
+import socket
+from dataclasses import replace
+
+import pytest
+
+from eights.client.session import open as sit
+from eights.client.session.find import find_tables
+from eights.client.session.snapshot import Phase, Presence
+from eights.engine.errors import EightsError, UsageError
+from eights.engine.rules_file import load_rules
+from eights.net.steps.state import Stage
+from eights.net.steps.vault import Vault
+from tests.client.session.people import LOOPBACK, ONE_HAND
+
+LONG = replace(ONE_HAND, hands=50)
+
+
+def fingerprints(people, phase=Phase.FINISHED):
+    return {person.reaches(phase).fingerprint for person in people}
+
+
+def test_auto_players_a_bot_and_a_spectator_end_on_one_head(people):
+    ana = people.host(replace(ONE_HAND, hands=2), ["random"], players=4, auto=True)
+    eve = people.watch(ana, auto=True)
+    eve.reaches(Phase.LOBBY)
+    everyone = [ana, eve, people.join("Bo", ana, auto=True), people.join("Cy", ana, auto=True)]
+    ends = [person.end() for person in everyone]
+    assert [(end.error, end.exit_code) for end in ends] == [("", 0)] * 4
+    assert len({end.fingerprint for end in ends}) == 1 and ends[0].fingerprint
+    assert not any(person.saved for person in everyone)
+    assert not any(seen.view for seen in eve.seen)
+
+
+def test_a_lobby_with_chat_a_change_of_terms_and_a_removal(people):
+    ana = people.host(bots=["steady"])
+    bo = people.join("Bo", ana).ready()
+    cy = people.join("Cy", ana)
+    ana.sees(lambda seen: [player.ready for player in seen.players] == [False, True, True, False])
+    bo.session.say("hello")
+    assert cy.reads("hello").lines[-1].speaker == "Bo"
+    bo.session.add_bot("random")
+    bo.reads("Only the host")
+    party = replace(ONE_HAND, rules=load_rules("party"))
+    ana.session.set_terms(party)
+    assert not bo.sees(lambda seen: seen.terms == party).players[2].ready
+    ana.session.remove_seat(3)
+    assert "removed you" in cy.end().error
+    assert len(fingerprints([ana.ready().play_on(), bo.ready().play_on()])) == 1
+    assert [bo.quit().exit_code, ana.quit().exit_code] == [0, 0]
+
+
+def test_each_refusal_closes_with_its_remedy(people):
+    ana = people.host(players=2)
+    with pytest.raises(EightsError, match="--name"):
+        people.join("Ana", ana)
+    with pytest.raises(EightsError, match="--port"):
+        people.host(home="other", port=ana.port)
+    found = ana.table()
+    with pytest.raises(EightsError, match="version 9"):
+        sit.join(people.options("Bo"), found._replace(advert=found.advert._replace(version=9)))
+    assert "--name" in people.join("ana", ana, home="other").end().error
+    bo = people.join("Bo", ana)
+    bo.reaches(Phase.LOBBY)
+    assert "full" in people.join("Cy", ana).end().error
+    bo.ready().reaches(Phase.TABLE)
+    late = people.join("Di", bo).end()
+    assert "already started" in late.error and late.exit_code == 1
+
+
+def test_a_search_that_finds_nothing_points_to_the_doctor():
+    with socket.socket(type=socket.SOCK_DGRAM) as silent:
+        silent.bind((LOOPBACK, 0))
+        with pytest.raises(EightsError, match="eights doctor"):
+            find_tables(f"{LOOPBACK}:{silent.getsockname()[1]}", LOOPBACK, timeout=0.1)
+    with pytest.raises(UsageError, match="not an address"):
+        find_tables(f"{LOOPBACK}:99999", LOOPBACK)
+
+
+def test_a_passphrase_is_asked_for_and_guards_the_table_after_a_resume(people):
+    ana = people.host(LONG, ["random"], players=3, passphrase="swordfish")
+    advert = ana.table().advert
+    assert (advert.locked, advert.players, advert.rules, advert.seats) == (True, (), "", 0)
+    assert "--passphrase" in people.join("Cy", ana, auto=True).end().error
+    assert "not the table's passphrase" in people.join("Cy", ana, passphrase="trout").end().error
+    bo = people.join("Bo", ana)
+    assert bo.reaches(Phase.PASSPHRASE).players == ()
+    bo.session.give_passphrase("trout")
+    bo.reads("not the table's passphrase")
+    bo.session.give_passphrase("swordfish")
+    bo.ready().sees(lambda seen: seen.view)
+    bo.quit()
+    bo = people.resume(bo)
+    eve = people.watch(bo)
+    eve.reaches(Phase.PASSPHRASE)
+    eve.session.give_passphrase("swordfish")
+    eve.sees(lambda seen: seen.hand)
+
+
+def test_everyone_quits_and_comes_back_and_one_port_has_changed(people):
+    ana, bo = people.table(["Bo"], replace(ONE_HAND, hands=2))
+    cards = bo.quit().view.cards
+    paused = ana.sees(lambda seen: seen.paused)
+    assert (
+        paused.players[1].presence is Presence.SILENT and paused.waits[0].seat == 1 and "Bo" in paused.status
+    )
+    ana.quit()
+    with socket.create_server((LOOPBACK, bo.port)):
+        ana_again = people.resume(ana, port=None)
+        bo_again = people.join("Bo", ana_again)  # which finds the saved seat
+        assert ana_again.port == ana.port and bo_again.port != bo.port
+        assert bo_again.sees(lambda seen: seen.view).view.cards == cards
+        assert len(fingerprints([ana_again.play_on(), bo_again.play_on()])) == 1
+
+
+def test_a_late_spectator_gets_a_short_story_and_outlives_its_source(people):
+    everyone = ana, bo, cy = people.table(["Bo", "Cy"], LONG)
+    for person in everyone:
+        person.play_on()
+    ana.sees(lambda seen: seen.hand_number >= 4)
+    cy.plays = False
+    cy.sees(lambda seen: seen.my_turn)
+    eve = people.watch(ana)
+    assert len(eve.sees(lambda seen: seen.hand).lines) < 10 and len(eve.seen[-1].summaries) >= 3
+    ana.session.leave()
+    assert "left the table" in ana.end().farewell and not ana.saved
+    assert bo.reads("Ana has left").players[0].presence is Presence.GOODBYE
+    bo.session.say("still here")
+    cy.play_on()
+    eve.sees(lambda seen: seen.hand_number > len(ana.seen[-1].summaries) + 1)
+
+
+def test_a_vote_removes_someone_who_is_told_so(people):
+    ana, bo, cy = people.table(["Bo", "Cy"], LONG)
+    seat = [player.mine for player in cy.seen[-1].players].index(True)
+    ana.session.vote_kick(seat, True)
+    bo.sees(lambda seen: seen.players[seat].kick_votes == ("Ana",))
+    bo.session.vote_kick(seat, True)
+    assert "voted you off" in cy.end().error and not cy.saved
+    assert ana.reads("Cy is voted off").players[seat].presence is Presence.KICKED
+
+
+def test_of_two_one_may_end_the_table_and_the_other_is_told(people):
+    ana, bo = people.table(["Bo"], LONG)
+    ana.session.vote_kick(1, True)
+    ana.reads("no majority")
+    ana.session.abandon()
+    assert "unfinished" in ana.end().farewell and not ana.saved
+    assert bo.reads("Ana has ended this table").paused
+
+
+@pytest.mark.parametrize("honest", [["Ana"], ["Ana", "Cy"]])
+def test_a_cheat_is_named_with_what_it_did(people, monkeypatch, honest):
+    payload = Vault.payload
+
+    def crooked(vault, state):
+        false = state.stage is Stage.DISCLOSE and state.charter.name_of(vault._me) == "Bo"
+        return (7).to_bytes(32) if false else payload(vault, state)
+
+    monkeypatch.setattr(Vault, "payload", crooked)
+    ana = people.host(players=len(honest) + 1, auto=True)
+    for name in ["Bo", *honest[1:]]:
+        people.join(name, ana, auto=True)
+    end = ana.end()
+    assert "Bo" in (end.error or ana.text) and "showed a false hand" in (end.error or ana.text)
+    assert end.exit_code == (1 if honest == ["Ana"] else 0)
+
+
+@pytest.mark.parametrize("together", [True, False])
+def test_a_rematch_takes_one_call_each(people, together):
+    ana = people.host(bots=["random"], players=4, passphrase="swordfish")
+    bo, cy = (people.join(name, ana, passphrase="swordfish").ready() for name in ("Bo", "Cy"))
+    (first,) = fingerprints([person.play_on() for person in (ana, bo, cy)])
+    cy.session.rematch()
+    if not together:
+        assert ana.reads("Cy would like a rematch").rematch == ("Cy",)
+    bo.session.rematch()
+    if not together:
+        cy.sees(lambda seen: "Waiting for Ana." in seen.status)
+    ana.session.rematch()
+    ends = [person.sees(lambda seen: seen.fingerprint not in ("", first)) for person in (ana, bo, cy)]
+    assert len({end.fingerprint for end in ends}) == 1
+    assert sorted(player.name for player in ends[0].players) == ["Ana", "Bo", "Bolt", "Cy"]
+
+
+def test_a_rematch_does_not_wait_for_one_who_has_gone_home(people):
+    everyone = ana, bo, cy = people.table(["Bo", "Cy"])
+    fingerprints([person.play_on() for person in everyone])
+    bo.session.rematch()
+    ana.reads("would like a rematch")
+    cy.session.rematch()
+    ana.quit()
+    cy.sees(lambda seen: seen.phase is Phase.FINISHED and len(seen.players) == 2)
+
+
+def test_a_known_name_with_a_new_key_is_pointed_out(people):
+    ana, bo = people.table(["Bo"])
+    assert not ana.quit().players[1].new_key
+    ana = people.host()
+    people.join("Bo", ana, home="impostor")
+    assert ana.reads("different key").players[1].new_key
