@@ -11,8 +11,13 @@ TYPE_CHECKING = False  # typing alone would take a tenth of the time that `--hel
 if TYPE_CHECKING:
     from typing import Any, NoReturn
 
+LIMITS = {"hands": (1, 100_000), "grace": (1, 86_400), "timer": (0, 86_400)}  # as a charter allows
 SHELLS = ("bash", "zsh", "fish", "powershell")
 FILES = {"rules", "log", "logs", "log_file", "html", "trace"}  # what a shell completes with file names
+
+
+class _BadValue(UsageError, argparse.ArgumentTypeError):
+    """argparse puts the option's name before the message; line mode shows it as it is."""
 
 
 def _number(low: int, high: int, kind: type[int | float] = int) -> Callable[[str], float]:
@@ -25,6 +30,9 @@ def _number(low: int, high: int, kind: type[int | float] = int) -> Callable[[str
         raise _refused(typed, f"is not a {'whole ' * (kind is int)}number from {low} to {high}.")
 
     return read
+
+
+pace_seconds = _number(0, 10, float)
 
 
 def _level(typed: str) -> str:
@@ -60,10 +68,10 @@ def _path(typed: str) -> object:
     return Path(typed)
 
 
-def _refused(typed: str, why: str) -> argparse.ArgumentTypeError:
+def _refused(typed: str, why: str) -> _BadValue:
     from eights.client.text import quote
 
-    return argparse.ArgumentTypeError(f"{quote(typed)} {why}")
+    return _BadValue(f"{quote(typed)} {why}")
 
 
 def _value(metavar: str, help: str, type: Callable[[str], object] = str, **more: object) -> dict[str, Any]:
@@ -82,14 +90,18 @@ ARGUMENTS = {
     "--bots": _value(
         "N|LEVEL,...", "a number of bots, or a level for each: random, steady, sharp", bot_levels
     ),
-    "--hands": _value("N", "play exactly N hands, not to the target score", _number(1, 100_000), default=0),
-    "--grace": _value(
-        "SECONDS", "how long to wait for a missing player (60)", _number(1, 86_400), default=60
+    "--hands": _value(
+        "N", "play exactly N hands, not to the target score", _number(*LIMITS["hands"]), default=0
     ),
-    "--timer": _value("SECONDS", "time for each move; 0 is no limit (0)", _number(0, 86_400), default=0),
+    "--grace": _value(
+        "SECONDS", "how long to wait for a missing player (60)", _number(*LIMITS["grace"]), default=60
+    ),
+    "--timer": _value(
+        "SECONDS", "time for each move; 0 is no limit (0)", _number(*LIMITS["timer"]), default=0
+    ),
     "--auto": _switch("a bot plays your seat: no prompt, no pause, exit at the end"),
     "--level": _value("LEVEL", "the bot behind --auto and hints (steady)", _level),
-    "--pace": _value("SECONDS", "how long your bots pause before a move", _number(0, 10, float)),
+    "--pace": _value("SECONDS", "how long your bots pause before a move", pace_seconds),
     "--plain": _switch("line by line, for screen readers; the default in a pipe"),
     "--ascii": _switch("draw the cards with ASCII characters only"),
     "--log": _value("FILE", "also keep the log here, up to date after every step", _path),
@@ -120,7 +132,7 @@ _LOOK = ("--plain", "--ascii")
 _SEAT = ("--name", "--auto", "--level", "--pace", *_LOOK, "--log")
 _LAN = ("--port", "--interface")
 _TERMS = ("--rules", "--bots", "--hands", "--timer")
-_HOME = ("--name", "--pace", *_LOOK, *_LAN)
+HOME_OPTIONS = ("--name", "--pace", *_LOOK, *_LAN)
 
 # name: (what it does, its arguments, examples). The module eights.client.commands.NAME runs it.
 COMMANDS = {
@@ -216,7 +228,7 @@ def build_parser(mark_file: Callable[[argparse.Action], object] | None = None) -
     )
     commands = parser.add_subparsers(title="commands", dest="command", metavar="COMMAND", prog="eights")
     parser.add_argument("--version", action="store_true", help="print the version and exit")
-    for key in _HOME:
+    for key in HOME_OPTIONS:
         parser.add_argument(key, **ARGUMENTS[key])
     for name, (summary, keys, examples) in COMMANDS.items():
         command = commands.add_parser(
@@ -227,7 +239,7 @@ def build_parser(mark_file: Callable[[argparse.Action], object] | None = None) -
         )
         for key in keys:
             # What was typed before the command must not be overwritten by the command's default.
-            inherited = {"default": argparse.SUPPRESS} if key in _HOME else {}
+            inherited: dict[str, Any] = {"default": argparse.SUPPRESS} if key in HOME_OPTIONS else {}
             action = command.add_argument(key.split()[0], **ARGUMENTS[key] | inherited)
             if mark_file and action.dest in FILES:
                 mark_file(action)
@@ -253,7 +265,7 @@ def _unexpected(typed: str, command: str | None) -> str:
     elif owners := [f"`{name}`" for name, (_, keys, _) in COMMANDS.items() if option in keys]:
         why = f"`{program}` has no option {quote(option)}; it goes with {listed(owners)}."
     else:
-        known = COMMANDS[command][1] if command else (*_HOME, "--version")
+        known = COMMANDS[command][1] if command else (*HOME_OPTIONS, "--version")
         options = [key for key in (*known, "--help") if key.startswith("-")]
         why = f"`{program}` has no option {quote(option)}.{did_you_mean(option, options)}"
     return f"{why}\nSee `{program} --help`."

@@ -14,13 +14,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from eights.client.text import did_you_mean, listed, quote
-from eights.engine.errors import EightsError
+from eights.engine.errors import EightsError, UsageError
 
 if TYPE_CHECKING:
+    from eights.engine.rules import Rules
     from eights.net.identity import Identity
 
 MAX_PACE = 10  # seconds
 MAX_SETTINGS_BYTES = 65_536
+_WINDOWS_DEVICES = r"con|prn|aux|nul|(com|lpt)\d"
 CHOICES = {"sort": ("suit", "rank"), "colours": ("two", "four")}
 
 
@@ -101,6 +103,20 @@ class Home:
             self._saved = settings
         for key in changes:
             self._overrides.pop(key, None)
+
+    def save_rules(self, rules: "Rules", name: str) -> Path:
+        """Keep these rules under a name of the player's own, where they are offered beside the presets."""
+        from eights.engine.rules import amend, fold
+        from eights.engine.rules_file import PRESETS, to_toml
+
+        stem = re.sub(r"\W+", "-", name.lower().removesuffix(".toml")).strip("-")
+        if not stem or fold(stem) in map(fold, PRESETS) or re.fullmatch(_WINDOWS_DEVICES, stem):
+            raise UsageError(f"{quote(name)} cannot name a file of rules. Choose a name of your own.")
+        path, text = self.rules / f"{stem}.toml", to_toml(amend(rules, {"name": name}))
+        if path.exists() and path.read_bytes() != text.encode():
+            raise UsageError(f"{path} already holds other rules. Choose another name.")
+        self.write(path, text)
+        return path
 
     def is_new_key(self, name: str, key: bytes) -> bool:
         """Have we played with this name before, but never under this key?"""

@@ -30,7 +30,8 @@ class Console:
         self._lock = Lock()
         self._reading = False
         self._unread = 0
-        self._at_prompt = False
+        self._invited = False  # a line has been asked for, and not yet taken
+        self._at_prompt = False  # the cursor stands after the prompt
 
     def say(self, *lines: str) -> None:
         if lines:
@@ -45,6 +46,12 @@ class Console:
         if self.terminal and not self._at_prompt:
             self._write(PROMPT)
             self._at_prompt = True
+        elif not self.terminal and (new or not self._invited):
+            self._write(PROMPT.strip() + "\n")  # a whole line, for a program that reads by lines
+        self._invited = True
+
+    def answered(self) -> None:
+        self._invited = False
 
     def ring(self) -> None:
         if self._sink.isatty():
@@ -73,6 +80,12 @@ class Console:
             if typed.cut:
                 self.say(f"That line was cut to its first {MAX_LINE} characters.")
         return typed
+
+    def put_back(self, typed: Typed) -> None:
+        """Keep a line for whoever waits next."""
+        with self._lock:
+            self._unread += 1
+            self._arrivals.put(typed._replace(cut=False))
 
     def wake(self) -> None:
         """Make `wait` return. Any thread may call this."""

@@ -24,12 +24,15 @@ class Wish(NamedTuple):
     other: Move | None = None  # a draw or a pass
 
 
-def read_wish(text: str, choices: Sequence[Move] = ()) -> Wish:
-    """A number is a choice, unless it makes a card with the suit after it: "2 spades" is the card."""
+def read_wish(text: str, choices: Sequence[Move] = (), naming: bool = False) -> Wish:
+    """A number is a choice, unless it makes a card with the suit after it: "2 spades" is the card.
+
+    While `naming` a suit, "d" is diamonds and not a draw.
+    """
     tokens = [token for token in re.findall(r"!|[^\s,.;+!]+", text.lower()) if token not in _FILLERS]
     announce = not _CALLS.isdisjoint(tokens)
     tokens = [token for token in tokens if token not in _CALLS]
-    if tokens and tokens[0] in OTHER_MOVES and tokens[1:] in ([], ["a"], ["it"]):
+    if not naming and tokens and tokens[0] in OTHER_MOVES and tokens[1:] in ([], ["a"], ["it"]):
         return Wish(other=OTHER_MOVES[tokens[0]])
     cards: list[Card] = []
     suit = None
@@ -37,9 +40,9 @@ def read_wish(text: str, choices: Sequence[Move] = ()) -> Wish:
         token = tokens.pop(0)
         if token in _NAMING:
             continue
-        if suit is not None:
+        if suit is not None and _try(parse_suit, token) != suit:
             raise UsageError(f"I did not expect {quote(token)} after the suit. Write it so: 8h spades.")
-        if tokens and (card := _try(parse_card, f"{token} {tokens[0]}")) is not None:
+        if tokens and not naming and (card := _try(parse_card, f"{token} {tokens[0]}")) is not None:
             cards.append(card)
             del tokens[0]
         elif (card := _try(parse_card, token)) is not None:
@@ -51,6 +54,7 @@ def read_wish(text: str, choices: Sequence[Move] = ()) -> Wish:
                     raise UsageError(f"Choice {token} is no card, so it must stand alone.")
                 return Wish(other=choice)
             cards += choice.cards
+            suit = choice.suit
         elif (suit := _try(parse_suit, token)) is None:
             raise NotAMove(f"I don't understand {quote(text)}.")
     return Wish(tuple(cards), suit, announce)

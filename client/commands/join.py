@@ -1,0 +1,17 @@
+"""`eights join`: sit down at a table on this network."""
+
+import argparse
+
+from eights.client.commands.seating import Seating
+from eights.client.session import open as sessions
+
+
+def run(args: argparse.Namespace) -> int:
+    return play(Seating(args))
+
+
+def play(seating: Seating) -> int:
+    if saved := seating.unfinished():
+        return seating.resume(saved)
+    options = seating.options(seating.name_on_lan())
+    return seating.sit(sessions.join(options, seating.find(joining=True)))

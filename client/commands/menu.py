@@ -1,0 +1,100 @@
+"""The home screen in line mode: a numbered menu of the other commands."""
+
+import argparse
+from collections.abc import Callable
+from typing import NamedTuple
+
+from eights.client.arguments import HOME_OPTIONS, parse
+from eights.client.commands import history, host, join, solo, tables, watch
+from eights.client.commands.common import open_home
+from eights.client.commands.seating import Seating, saved_words
+from eights.client.history import past_games
+from eights.client.line.console import Console
+from eights.client.text import check_name, did_you_mean, quote
+from eights.engine.errors import EightsError, UsageError
+from eights.engine.explain import explain
+from eights.engine.rules import CLASSIC
+
+
+class Entry(NamedTuple):
+    word: str
+    help: str
+    command: str  # whose options and defaults apply
+    act: Callable[[Seating], object]
+
+
+def run_menu(args: argparse.Namespace) -> int:
+    console = Console()
+    name = open_home(args).settings.name
+    console.say(f"Crazy Eights.{f' Welcome, {name}.' if name else ''}")
+    while True:
+        console.say(*(f"  {number}. {entry.word}: {entry.help}." for number, entry in enumerate(ENTRIES, 1)))
+        typed = console.ask("Type a number or a word, or quit.")
+        if typed is None or typed.lower() in ("quit", "exit", "q"):
+            return 0
+        try:
+            if typed and typed.lower() not in ("help", "?"):
+                _carry_out(typed, args, console)
+        except EightsError as error:
+            console.say(*str(error).splitlines())
+
+
+def _carry_out(typed: str, args: argparse.Namespace, console: Console) -> None:
+    word, *rest = typed.split(maxsplit=1)
+    entry = next((e for n, e in enumerate(ENTRIES, 1) if word.lower() in (str(n), e.word)), None)
+    if entry is None:
+        raise UsageError(f"There is no choice {quote(word)}.{did_you_mean(word, (e.word for e in ENTRIES))}")
+    chosen = parse([entry.command])
+    if rest and not hasattr(chosen, "target"):
+        raise UsageError(f"{entry.word} stands alone; I did not expect {quote(rest[0])}.")
+    for key in (option.removeprefix("--") for option in HOME_OPTIONS):
+        setattr(chosen, key, getattr(args, key))
+    chosen.target, chosen.plain = "".join(rest) or None, True
+    entry.act(Seating(chosen, console))
+    args.name = chosen.name
+
+
+def _resume(seating: Seating) -> None:
+    saved = [table for table in seating.saved() if not table.in_use]
+    if not saved:
+        raise EightsError("You have no unfinished table.")
+    if table := seating.choose("Which table?", saved, list(map(saved_words, saved))):
+        seating.resume(table)
+
+
+def _history(seating: Seating) -> None:
+    games = past_games(seating.home)
+    history.show(seating.home, games, history.SHOWN)
+    if games:
+        typed = seating.console.ask("Type replay or audit and a game's number, or back.") or ""
+        match typed.lower().split():
+            case [("replay" | "audit") as command, number] if number.isdecimal():
+                history.open_game(games, int(number), command, "--plain")
+            case [] | ["back"]:
+                pass
+            case _:
+                raise UsageError(f"I don't understand {quote(typed)}. It could have been: audit 1")
+
+
+def _how_to_play(seating: Seating) -> None:
+    seating.console.say(*explain(CLASSIC), "At a table, type help for what you can type there.")
+
+
+def _rename(seating: Seating) -> None:
+    if typed := seating.console.ask("What is your name?"):
+        seating.home.save_settings(name=check_name(typed))
+        seating.args.name = None
+        seating.console.say(f"You are now {seating.home.settings.name}.")
+
+
+ENTRIES = (
+    Entry("solo", "play against bots", "solo", lambda seating: solo.play(seating, lobby=True)),
+    Entry("host", "open a table for friends", "host", host.play),
+    Entry("join", "sit down at a friend's table; an address may follow", "join", join.play),
+    Entry("tables", "list the tables on this network", "solo", lambda seating: tables.run(seating.args)),
+    Entry("watch", "look on at a table", "watch", watch.play),
+    Entry("resume", "go back to an unfinished table", "solo", _resume),
+    Entry("history", "past games, to replay or audit", "solo", _history),
+    Entry("rules", "how to play", "solo", _how_to_play),
+    Entry("name", "change your name", "solo", _rename),
+)

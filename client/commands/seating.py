@@ -1,0 +1,155 @@
+"""From a command's arguments to a seat: the name, the table, and the interface that shows it."""
+
+import argparse
+import sys
+import time
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, TypeVar
+
+from eights.client.commands.common import (
+    at_terminal,
+    free_name,
+    full_screen,
+    hold_name,
+    login_name,
+    open_home,
+)
+from eights.client.line.console import Console
+from eights.client.session import open as sessions
+from eights.client.session.controls import Session
+from eights.client.session.options import Options
+from eights.client.session.snapshot import Terms
+from eights.client.text import check_name, listed, quote, safe
+from eights.engine.errors import UsageError
+from eights.engine.rules_file import load_rules
+from eights.net.store.disk import SavedTable, saved_tables
+from eights.net.table.charter import PROTOCOL_VERSION, name_key
+
+if TYPE_CHECKING:
+    from eights.net.lan.beacon import Found
+
+T = TypeVar("T")
+
+PERSON_SEARCH = 60.0  # seconds; a friend may still be typing `eights host`
+FRESH = 24 * 3600  # seconds; an unfinished table that is older is mentioned, and not asked about
+
+
+class Seating:
+    def __init__(self, args: argparse.Namespace, console: Console | None = None) -> None:
+        self.args, self.home, self.console = args, open_home(args), console or Console()
+        self._in_person = at_terminal() and not args.auto
+
+    def terms(self) -> Terms:
+        args = self.args
+        rules = load_rules(args.rules, self.home.rules)
+        return Terms(rules, args.hands, getattr(args, "grace", Terms(rules).grace), args.timer)
+
+    def options(self, name: str) -> Options:
+        args = self.args
+        unhurried = self._in_person or args.pace is not None
+        return Options(
+            self.home,
+            name,
+            auto=args.auto,
+            bot_level=getattr(args, "level", None) or "steady",
+            log=args.log,
+            port=args.port,
+            interface=args.interface,
+            passphrase=getattr(args, "passphrase", None),
+            pace=self.home.settings.pace if unhurried else 0.0,
+        )
+
+    def name(self) -> str:
+        if known := self.args.name or self.home.settings.name:
+            return check_name(known)
+        while self._in_person:
+            try:
+                typed = self.console.ask(f"What is your name? Press Enter for {login_name()}.")
+                name = check_name(typed or login_name())
+            except UsageError as error:
+                self.console.say(str(error))
+            else:
+                self.home.save_settings(name=name)
+                return name
+        return login_name()
+
+    def name_on_lan(self) -> str:
+        """Two programs that only remember a name must not come to one table with one key."""
+        name = self.name()
+        if self.args.name:
+            hold_name(self.home, name)
+            return name
+        if (free := free_name(self.home, name)) != name:
+            self.console.say(
+                f"{name} is already playing on this computer, so you are {free}; --name changes that."
+            )
+        return free
+
+    def find(self, joining: bool) -> "Found":
+        from eights.client.commands.tables import describe
+        from eights.client.session.find import SEARCH_SECONDS, find_tables
+
+        args, timeout = self.args, SEARCH_SECONDS
+        if self._in_person and not args.target:
+            self.console.say("Looking for a table. If none turns up, press Ctrl-C and run `eights doctor`.")
+            timeout = PERSON_SEARCH
+        found = find_tables(args.target, args.interface, timeout, joining)
+        found = [table for table in found if table.advert.version == PROTOCOL_VERSION] or found[:1]
+        if len(found) == 1:
+            return found[0]
+        chosen = None if args.auto else self.choose("Which table?", found, list(map(describe, found)))
+        if chosen is None:
+            example = f"eights {args.command} {found[0].advert.table.hex()[:8]}"
+            raise UsageError(
+                "\n".join([f"There are several tables. Name one: `{example}`.", *map(describe, found)])
+            )
+        return chosen
+
+    def choose(self, question: str, choices: Sequence[T], labels: Sequence[str]) -> T | None:
+        """None if the person backs out, or the input ends."""
+        numbered = {str(number): choice for number, choice in enumerate(choices, 1)}
+        self.console.say(*(f"  {number}. {label}" for number, label in zip(numbered, labels, strict=True)))
+        while (typed := self.console.ask(f"{question} Type its number, or back.")) is not None:
+            if typed in numbered or typed.lower() in ("back", "quit"):
+                return numbered.get(typed)
+            self.console.say(f"There is no choice {quote(typed)}.")
+        return None
+
+    def unfinished(self) -> SavedTable | None:
+        """The table with friends that I dropped out of, if I would rather go back to it."""
+        tables = (table for table in self.saved() if len(table.charter.roster) > 1 and not table.in_use)
+        if (saved := next(tables, None)) is None:
+            return None
+        notice = f"You have an unfinished table: {saved_words(saved)}."
+        if self._in_person and time.time() - saved.modified < FRESH:
+            while (typed := self.console.ask(f"{notice} Go back to it? Type yes or no.")) is not None:
+                if typed.lower() in ("yes", "y", "no", "n"):
+                    return saved if typed.lower().startswith("y") else None
+        print(notice, f"`eights resume {saved.charter.table.hex()[:8]}` goes back to it.", file=sys.stderr)
+        return None
+
+    def saved(self) -> list[SavedTable]:
+        """The latest first; with `--name`, only that player's."""
+        name, tables = self.args.name, saved_tables(self.home.secrets)
+        return [table for table in tables if not name or name_key(table.name) == name_key(name)]
+
+    def resume(self, saved: SavedTable) -> int:
+        session = sessions.resume(self.options(saved.name), saved)
+        if len(saved.charter.roster) > 1:
+            hold_name(self.home, saved.name)
+        return self.sit(session)
+
+    def sit(self, session: Session) -> int:
+        if full_screen(self.args):
+            from eights.client.screens.run import run_table
+
+            return run_table(session, self.home)
+        from eights.client.line.sitting import run_lines
+
+        return run_lines(session, self.home, self.console, self.args.auto)
+
+
+def saved_words(saved: SavedTable) -> str:
+    others = listed(seat.name for seat in saved.charter.seats if seat.name != saved.name)
+    when = time.strftime("%Y-%m-%d %H:%M", time.localtime(saved.modified))
+    return safe(f"{saved.name} with {others}, last played {when}")

@@ -1,0 +1,17 @@
+"""`eights solo`: a game against bots."""
+
+import argparse
+
+from eights.client.commands.seating import Seating
+from eights.client.session import open as sessions
+
+DEFAULT_BOTS = ("steady",) * 3
+
+
+def run(args: argparse.Namespace) -> int:
+    return play(Seating(args))
+
+
+def play(seating: Seating, lobby: bool = False) -> int:
+    terms, bots = seating.terms(), DEFAULT_BOTS if seating.args.bots is None else seating.args.bots
+    return seating.sit(sessions.solo(seating.options(seating.name()), terms, bots, lobby))

@@ -1,0 +1,92 @@
+"""What is worth saying between one snapshot and the next."""
+
+from itertools import takewhile
+
+from eights.client.line import readout
+from eights.client.narrate import hand_end_words
+from eights.client.session.snapshot import Line, Phase, Presence, Snapshot
+
+REMINDER = 20  # seconds between two mentions of someone who is holding the table up
+PAUSED_REMINDER = 300
+TIMER_WARNING = 10  # seconds left for my move
+
+
+def news(old: Snapshot, new: Snapshot) -> list[str]:
+    lines = _story(old, new)
+    if new.phase is Phase.LOBBY:
+        lines += _lobby(old, new)
+    elif new.terms and not old.terms:  # a table that I came to without a lobby
+        lines[:0] = readout.rules(new.terms, full=False, solo=new.solo)
+    if new.phase is Phase.TABLE:
+        lines += _standing(old, new)
+    if new.status != old.status and _status_matters(old, new):
+        lines.append(new.status)
+    if new.fingerprint and not old.fingerprint:
+        lines += [readout.totals(new), f"The log is in {new.log}"]
+        lines.append(f"Its fingerprint, the same for every player: {new.fingerprint}")
+    return lines
+
+
+def new_lines(old: Snapshot, new: Snapshot) -> list[Line]:
+    told = old.lines[-1].number if old.lines else -1
+    return list(takewhile(lambda line: line.number > told, reversed(new.lines)))[::-1]
+
+
+def _story(old: Snapshot, new: Snapshot) -> list[str]:
+    """The new lines, with everyone's cards and points under the one that ends a hand."""
+    names, me = readout.names(new), readout.my_seat(new)
+    endings = {
+        hand_end_words(summary.number, summary.end, summary.winners, names, me): summary
+        for summary in new.summaries[len(old.summaries) :]
+    }
+    lines = []
+    for line in new_lines(old, new):
+        lines.append(readout.line(line))
+        if line.kind == "table" and line.text in endings:
+            lines += readout.scores(new, endings[line.text])
+    return lines
+
+
+def _lobby(old: Snapshot, new: Snapshot) -> list[str]:
+    assert new.terms
+    lines = []
+    if new.terms != old.terms:  # a guest hears all of whatever it is asked to agree to
+        lines += readout.rules(new.terms, full=not (new.hosting and old.terms), solo=new.solo)
+    if new.join_command and new.join_command != old.join_command:
+        lines.append(f"Friends on this network join with: {new.join_command}")
+    if new.players != old.players or old.phase is not Phase.LOBBY:
+        lines.append(readout.lobby(new))
+    return lines
+
+
+def _standing(old: Snapshot, new: Snapshot) -> list[str]:
+    lines = []
+    for before, player in zip(old.players, new.players, strict=True) if old.phase is Phase.TABLE else ():
+        if (before.presence, player.presence) == (Presence.SILENT, Presence.HERE) and not player.bot:
+            lines.append(f"{player.name} is in touch again.")
+        if player.kick_votes != before.kick_votes and player.presence in (Presence.HERE, Presence.SILENT):
+            lines.append(readout.votes(player))
+    if old.paused and not new.paused:
+        lines.append("The game goes on.")
+    said = _mentions(old)
+    return lines + [sentence for occasion, sentence in _mentions(new).items() if occasion not in said]
+
+
+def _mentions(now: Snapshot) -> dict[object, str]:
+    """What to say of each wait, under a key that changes whenever it is worth saying again."""
+    mentions: dict[object, str] = {}
+    for wait in now.waits:
+        if now.players[wait.seat].mine:
+            due, stage = wait.limit > 0, int(wait.limit - wait.waited <= TIMER_WARNING)
+        else:
+            due, stage = wait.waited > 0, wait.waited // (PAUSED_REMINDER if now.paused else REMINDER)
+        if due:
+            mentions[wait.seat, wait.why, stage, wait.why == "turn" and now.turn_id] = readout.wait(now, wait)
+    return mentions
+
+
+def _status_matters(old: Snapshot, new: Snapshot) -> bool:
+    """Shuffling and dealing are over before they can be read, and a count of steps changes too often."""
+    if new.phase is Phase.TABLE:
+        return new.paused
+    return bool(new.status) and not (new.phase is old.phase is Phase.CONNECTING and old.players)

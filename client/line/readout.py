@@ -1,0 +1,189 @@
+"""A snapshot, read out. Cards are in words and never in signs, which screen readers skip."""
+
+from eights.client.narrate import move_words, score_words, top_words
+from eights.client.session.snapshot import HandSummary, Line, Player, Presence, Snapshot, Terms, Wait
+from eights.client.text import counted, listed, safe
+from eights.engine.cards import RANKS, SUITS, Card, cards_in, code, rank_of, suit_of, words
+from eights.engine.explain import differences, effect_label, explain
+from eights.engine.moves import DRAW, PASS, Move, Play
+from eights.engine.rules import Effect
+from eights.engine.view import SeatView
+
+_PRESENCE = {
+    Presence.SILENT: "not answering",
+    Presence.ABSENT: "away",
+    Presence.GOODBYE: "has left",
+    Presence.KICKED: "voted out",
+    Presence.CHEATING: "removed for cheating",
+}
+
+
+def names(snapshot: Snapshot) -> list[str]:
+    return [player.name for player in snapshot.players]
+
+
+def my_seat(snapshot: Snapshot) -> int | None:
+    return next((seat for seat, player in enumerate(snapshot.players) if player.mine), None)
+
+
+def rules(terms: Terms, *, full: bool = True, solo: bool = False) -> list[str]:
+    """All of the rules, or only what differs from the classic game."""
+    lines = [f"Rules: {safe(terms.rules.name)}. {safe(terms.rules.description)}".rstrip()]
+    lines += [f"  {sentence}" for sentence in (explain if full else differences)(terms.rules)]
+    if terms.hands:
+        lines.append(f"  This match is exactly {counted(terms.hands, 'hand')}, whatever the score.")
+    if terms.timer:
+        lines.append(f"  Whoever takes over {counted(terms.timer, 'second')} for a move sits out the hand.")
+    if not solo:
+        lines.append(f"  A missing player is waited for {counted(terms.grace, 'second')}.")
+    return lines
+
+
+def line(line: Line) -> str:
+    return f"Chat from {line.speaker}: {line.text}" if line.kind == "chat" else line.text
+
+
+def lobby(snapshot: Snapshot) -> str:
+    seats = "; ".join(", ".join([player.name, *_lobby_notes(player)]) for player in snapshot.players)
+    return f"In the lobby: {seats}."
+
+
+def _lobby_notes(player: Player) -> list[str]:
+    if player.bot:
+        return [_bot(player)]
+    notes = [("you", player.mine), ("with a different key from last time", player.new_key)]
+    return [*(note for note, true in notes if true), "ready" if player.ready else "not ready"]
+
+
+def _bot(player: Player) -> str:
+    return f"{player.owner}'s {player.bot} bot" if player.owner else f"a {player.bot} bot"
+
+
+def seats(snapshot: Snapshot) -> list[str]:
+    """Who is at the table, in full."""
+    lines = []
+    for seat, player in enumerate(snapshot.players):
+        hand = snapshot.hand
+        notes = [
+            "you" if player.mine else _bot(player) if player.bot else "",
+            _PRESENCE.get(player.presence, ""),
+            _holding(snapshot, seat) if hand and hand.present[seat] else "",
+            counted(player.total, "point"),
+            f"{listed(player.kick_votes)} voted to remove them" if player.kick_votes else "",
+        ]
+        lines.append(f"  {player.name}: {', '.join(filter(None, notes))}.")
+    return lines
+
+
+def _holding(snapshot: Snapshot, seat: int) -> str:
+    assert snapshot.hand
+    return counted(snapshot.hand.counts[seat], "card") + " (called)" * snapshot.hand.called[seat]
+
+
+def table(snapshot: Snapshot) -> list[str]:
+    lines = []
+    if (hand := snapshot.hand) and hand.pile:
+        who = names(snapshot)
+        lines += [
+            f"Hand {snapshot.hand_number}. {top_words(hand)} The stock has {counted(hand.stock, 'card')}.",
+            f"{who[hand.turn]} is to move{f', facing {hand.pending} cards' * bool(hand.pending)}, "
+            f"then {who[hand.seat_after(hand.turn)]}.",
+        ]
+    lines += [*seats(snapshot), *(wait(snapshot, each) for each in snapshot.waits)]
+    return [
+        *lines,
+        *filter(None, [snapshot.status]),
+        f"{counted(snapshot.verified, 'step')} verified so far.",
+    ]
+
+
+def wait(snapshot: Snapshot, wait: Wait) -> str:
+    player = snapshot.players[wait.seat]
+    left = counted(max(0, wait.limit - wait.waited), "second")
+    if player.mine and wait.why == "turn":
+        return f"You have {left} to move."
+    why = {"silent": "who is not answering", "late": "whose computer is late", "turn": "to move"}[wait.why]
+    limit = "" if snapshot.paused or not wait.limit else f" The limit is in {left}."
+    return f"Waiting for {player.name}{',' * (wait.why != 'turn')} {why}.{limit}"
+
+
+def in_order(mask: int, sort: str) -> list[Card]:
+    def place(card: Card) -> tuple[int, int]:
+        suit, rank = suit_of(card), rank_of(card)
+        if suit is None or rank is None:
+            return len(RANKS), len(SUITS)
+        return (suit, rank) if sort == "suit" else (rank, suit)
+
+    return sorted(cards_in(mask), key=place)
+
+
+def my_cards(view: SeatView, sort: str) -> str:
+    cards = ", ".join(map(words, in_order(view.cards, sort)))
+    return f"You hold {counted(view.cards.bit_count(), 'card')}{': ' * bool(cards)}{cards}."
+
+
+def choices(view: SeatView, sort: str) -> list[Move]:
+    """Each playable card once, without its suit or call; then drawing and passing, where allowed."""
+    playable = {code(card): card for card in in_order(view.playable, sort)}
+    others: tuple[Move, ...] = (DRAW, PASS)
+    return [*(Play((card,)) for card in playable.values()), *filter(view.allows, others)]
+
+
+def turn(snapshot: Snapshot, view: SeatView, sort: str) -> list[str]:
+    hand = view.hand
+    others = [hand.seat_after(view.seat)]
+    while (seat := hand.seat_after(others[-1])) != view.seat:
+        others.append(seat)
+    counts = listed(f"{snapshot.players[seat].name} with {_holding(snapshot, seat)}" for seat in others)
+    lines = [f"Your turn. {top_words(hand)} After you: {counts}.", my_cards(view, sort)]
+    if hand.just_drew and view.playable:
+        lines.append("Only the card that you drew may be played.")
+    for number, move in enumerate(choices(view, sort), 1):
+        label = _effect_words(hand.pack.effect(move.cards[0])) if isinstance(move, Play) else ""
+        lines.append(f"  {number}. {move_words(move, hand)}{f' ({label})' if label else ''}")
+    return lines + _reminders(view)
+
+
+def _effect_words(effect: Effect) -> str:
+    """The label that is printed on the card, but fit to be spoken."""
+    return effect_label(effect).replace("rev", "reverse").replace("+", "draw ")
+
+
+def _reminders(view: SeatView) -> list[str]:
+    plays = [move for move in view.legal_moves() if isinstance(move, Play)]
+    lines = []
+    if longest := max((play.cards for play in plays if len(play.cards) > 1), key=len, default=None):
+        lines.append(f"You can play a set, such as: {' '.join(map(code, longest))}")
+    if any(play.announce for play in plays):
+        lines.append("If your play leaves one card, add the word last to call it.")
+    return lines
+
+
+def scores(snapshot: Snapshot, summary: HandSummary) -> list[str]:
+    if summary.end in ("void", "abandoned"):
+        return []
+    rows = zip(summary.cards, summary.scores, summary.totals, strict=True)
+    return [
+        f"  {score_words(seat, *row, names(snapshot), my_seat(snapshot))}" for seat, row in enumerate(rows)
+    ]
+
+
+def score_sheet(snapshot: Snapshot) -> list[str]:
+    scored = [summary for summary in snapshot.summaries if summary.winners]
+    return [*(_points(f"Hand {hand.number}", snapshot, hand.scores) for hand in scored), totals(snapshot)]
+
+
+def totals(snapshot: Snapshot) -> str:
+    return _points("Totals", snapshot, tuple(player.total for player in snapshot.players))
+
+
+def _points(label: str, snapshot: Snapshot, points: tuple[int, ...]) -> str:
+    return f"{label}: {', '.join(f'{name} {n}' for name, n in zip(names(snapshot), points, strict=True))}."
+
+
+def votes(player: Player) -> str:
+    whom = "you" if player.mine else player.name
+    if not player.kick_votes:
+        return f"Nobody votes to remove {whom} any more."
+    how = "" if player.mine or player.my_kick_vote else f" To agree, type: kick {player.name}"
+    return f"Voting to remove {whom}: {listed(player.kick_votes)}.{how}"

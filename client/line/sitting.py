@@ -1,0 +1,225 @@
+"""One sitting in line mode: tell what happens, ask when an answer is due, and pass the lines on.
+
+At a terminal a line is taken when it is typed, and a move counts only if its turn was on the screen.
+From a pipe each prompt takes one line, so a script can be written out in advance.
+"""
+
+import time
+from collections import deque
+from collections.abc import Callable
+
+from eights.client.home import Home
+from eights.client.line import readout
+from eights.client.line.console import Console, Typed
+from eights.client.line.news import new_lines, news
+from eights.client.line.orders import find_order, unknown
+from eights.client.line.turn import Turn
+from eights.client.line.typed import NotAMove, read_wish
+from eights.client.session.controls import Session
+from eights.client.session.snapshot import Phase, Snapshot
+from eights.engine.errors import EightsError, UsageError
+
+PATIENCE = 1.0  # seconds that a piped command such as `say` waits for a prompt before it is taken anyway
+REPLY = 5.0  # seconds to wait for a command to show in a snapshot, before prompting again
+REMATCH_OFFER = 5.0  # seconds; a script that keeps its pipe open must still see the program exit
+
+
+def run_lines(session: Session, home: Home, console: Console, auto: bool = False) -> int:
+    """Start the session and see it to its end. With `auto`, nothing is asked or read."""
+    sitting = Sitting(session, home, console, auto)
+    session.start(sitting.post)
+    try:
+        sitting.run()
+    except KeyboardInterrupt:
+        session.close()
+        session.join()
+        sitting.catch_up()
+        if auto or not console.terminal:
+            console.say(*filter(None, [sitting.now.farewell]))
+            raise
+    finally:
+        console.eager = False
+        session.close()
+        session.join()
+    if sitting.now.error:
+        failure = EightsError(sitting.now.error)
+        failure.exit_code = sitting.now.exit_code or 1
+        raise failure
+    console.say(*filter(None, [sitting.now.farewell]))
+    return sitting.now.exit_code
+
+
+class Sitting:
+    def __init__(self, session: Session, home: Home, console: Console, auto: bool) -> None:
+        self.session: Session = session
+        self.home, self.console = home, console
+        self.now = Snapshot(Phase.CONNECTING)  # as far as the player has been told
+        self.turn: Turn | None = None
+        self._auto = auto
+        self._posted: deque[Snapshot | str] = deque()
+        self._asked: object = None  # what the latest question was about
+        self._prompted = False  # a line is due
+        self._since = time.monotonic()  # the last line taken, or question asked
+        self._held: Typed | None = None  # read from a pipe, and waiting for its prompt
+        self._awaited: Callable[[Snapshot], bool] | None = None
+        self._follow_up: Callable[[str], None] | None = None
+        self._closing = False
+
+    def post(self, item: Snapshot | str) -> None:
+        """Hand over a new snapshot, or an answer to print. Any thread may call this."""
+        self._posted.append(item)
+        self.console.wake()
+
+    def expect(self, done: Callable[[Snapshot], bool]) -> None:
+        """Ask nothing more until a command shows in a snapshot, or is answered, or is refused."""
+        self._awaited = None if done(self.now) else done
+
+    def ask(self, question: str, then: Callable[[str], None]) -> None:
+        """Give the next line to `then`."""
+        self._follow_up = then
+        self.console.say(question)
+
+    def end(self, how: Callable[[], None]) -> None:
+        """Call one of the session's ways to close, and take no more lines unless it refuses."""
+        self._closing = True
+        how()
+
+    def run(self) -> None:
+        self.console.eager = self.console.terminal
+        while self.catch_up() is not Phase.CLOSED:
+            if self._auto or self._closing:
+                self.console.wait(listen=False)
+            else:
+                self._converse()
+        if self._held:
+            self.console.put_back(self._held)
+
+    def catch_up(self) -> Phase:
+        while self._posted:
+            item = self._posted.popleft()
+            if isinstance(item, str):
+                self.console.say(item)
+                self._awaited = None
+                continue
+            old, self.now = self.now, item
+            self.console.say(*news(old, item))
+            refused = any(line.kind == "alert" for line in new_lines(old, item))
+            if refused or item.phase is not old.phase or (self._awaited and self._awaited(item)):
+                self._awaited = None
+            self._closing &= not refused
+        return self.now.phase
+
+    def _converse(self) -> None:
+        if self._awaited and self._idle > REPLY:
+            self._awaited = None
+        self._prompt()
+        if self._held and (self.console.terminal or self._is_due(self._held)):
+            typed, self._held = self._held, None
+            self._take(typed)
+        elif self.now.phase is Phase.FINISHED and not self.console.terminal and self._idle > REMATCH_OFFER:
+            self.end(self.session.close)
+        else:
+            self._held = self.console.wait(listen=self._held is None) or self._held
+
+    @property
+    def _idle(self) -> float:
+        return time.monotonic() - self._since
+
+    def _subject(self) -> object:
+        """What the player is to answer now, if anything. It differs whenever the question does."""
+        now = self.now
+        if now.phase is Phase.TABLE:
+            return now.turn_id if now.my_turn else None
+        if now.phase is Phase.LOBBY:
+            to_agree = any(player.mine and not player.ready for player in now.players)
+            return now.terms if to_agree else None
+        return now.phase if now.phase in (Phase.PASSPHRASE, Phase.FINISHED) else None
+
+    def _prompt(self) -> None:
+        subject = self._subject()
+        if subject != self._asked:
+            self._asked, self.turn = None, None
+        if self._awaited:
+            self._prompted = False
+            return
+        if subject is not None and self._asked is None and not self._follow_up:
+            self._asked, self._since = subject, time.monotonic()
+            self._introduce()
+            self.console.prompt()
+        self._prompted = subject is not None or self._follow_up is not None
+        if self._prompted:
+            self.console.prompt(new=False)
+
+    def _introduce(self) -> None:
+        now, console = self.now, self.console
+        if now.phase is Phase.TABLE:
+            self.turn = Turn(self)
+            if self.home.settings.bell:
+                console.ring()
+            self.turn.read_out()
+        elif now.phase is Phase.LOBBY:
+            change = (
+                "You can change the rules and the bots first: " if now.hosting else "For other commands, "
+            )
+            console.say(f"Type ready to agree to these rules. {change}type help.")
+        elif now.phase is Phase.PASSPHRASE:
+            console.say("Type the table's passphrase, or quit.")
+        else:
+            console.say("Type quit to finish." if now.watching else "Type rematch to play again, or quit.")
+
+    def _is_due(self, typed: Typed) -> bool:
+        """Whether a line from a pipe may be taken now."""
+        if self._prompted:
+            return True
+        if typed.text is None:
+            return self.now.paused and all(wait.waited >= wait.limit for wait in self.now.waits)
+        order, _ = find_order(typed.text)
+        return order is not None and order.any_time and not self._awaited and self._idle > PATIENCE
+
+    def _take(self, typed: Typed) -> None:
+        self._since = time.monotonic()
+        self.console.answered()
+        follow_up, self._follow_up = self._follow_up, None
+        try:
+            if typed.text is None:
+                self.end(self.session.close)
+            elif follow_up:
+                follow_up(typed.text)
+            elif typed.text:
+                self._obey(
+                    typed.text, early=self.console.terminal and typed.question != self.console.question
+                )
+        except EightsError as error:
+            self.console.say(*str(error).splitlines())
+
+    def _obey(self, text: str, early: bool) -> None:
+        phase = self.now.phase
+        order, rest = find_order(text)
+        if phase is Phase.PASSPHRASE and text.lower() != "quit":
+            self._asked = None
+            self.session.give_passphrase(text)
+            self.expect(lambda now: now.phase is not Phase.PASSPHRASE)
+        elif order and order.name == "ready" and early and not self.now.hosting:
+            raise UsageError(
+                "That was typed before these rules were shown. Type ready again to agree to them."
+            )
+        elif order:
+            order.carry_out(self, rest)
+        elif phase is Phase.FINISHED and not self.console.terminal:
+            self.end(self.session.close)  # the rest of a script's moves
+        else:
+            try:
+                self._move(text, early)
+            except NotAMove:
+                raise unknown(text, self.now) from None
+
+    def _move(self, text: str, early: bool) -> None:
+        if self.turn and not early and not self._awaited:
+            self.turn.take(text)
+            return
+        if not text.isdecimal():
+            read_wish(text)  # to tell a move from a mistake
+        if readout.my_seat(self.now) is None or self.now.phase is not Phase.TABLE:
+            raise UsageError("There is no move to make now. Type help for the commands.")
+        why = "That was typed before your turn" if self.turn and early else "It is not your turn"
+        raise UsageError(f"{why}, so nothing was played.")
