@@ -1,0 +1,1 @@
+"""The full-screen game: home, lobby, table and replay."""

@@ -1,0 +1,44 @@
+"""Before the lobby: waiting to be let in, and the passphrase."""
+
+from eights.client.screens import commands
+from eights.client.screens.kit.canvas import Box, Canvas, wrap
+from eights.client.screens.kit.field import Field
+from eights.client.screens.kit.screen import Actions, draw_header
+from eights.client.screens.sitting import SittingScreen
+from eights.client.session.snapshot import Phase, Snapshot
+
+MAX_PASSPHRASE = 200
+
+
+class DoorScreen(SittingScreen):
+    # Apart from `field`, which is chat and follows the player to the next screen.
+    _passphrase: Field | None = None
+
+    def follow(self, before: Snapshot) -> None:
+        if self.snap.phase is not Phase.PASSPHRASE:
+            self._passphrase = None
+        elif self._passphrase is None:
+            self._passphrase = Field(MAX_PASSPHRASE, self.stage.notify)
+
+    def draw(self, canvas: Canvas) -> None:
+        box = draw_header(canvas, "").centred(60, 6)
+        status = self.snap.status or ("This table has a passphrase." if self._passphrase else "One moment…")
+        for y, line in enumerate(wrap(status, box.width)[:4], box.y):
+            canvas.centre(box, y, (line, ""))
+        if self._passphrase:
+            self._passphrase.draw(canvas, Box(box.x + 12, box.bottom - 1, 48, 1), "Passphrase: ", hidden=True)
+
+    def actions(self) -> Actions:
+        return {commands.ACCEPT: self._knock if self._passphrase else None, commands.CANCEL: self.leave}
+
+    def take(self, key: str) -> bool:
+        return self._passphrase is not None and self._passphrase.take(key)
+
+    def paste(self, text: str) -> None:
+        if self._passphrase:
+            self._passphrase.insert(text)
+
+    def _knock(self) -> None:
+        if self._passphrase and self._passphrase.text:
+            self.session.give_passphrase(self._passphrase.text)
+            self._passphrase = Field(MAX_PASSPHRASE, self.stage.notify)

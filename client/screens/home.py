@@ -1,0 +1,161 @@
+"""The first screen. Whatever is slow to import is left to other threads, after it has been drawn."""
+
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import replace
+from functools import partial
+from importlib import import_module
+from threading import Event
+from typing import TYPE_CHECKING
+
+from eights.client.commands.common import login_name
+from eights.client.screens import commands
+from eights.client.screens.kit.canvas import Action, Box, Canvas
+from eights.client.screens.kit.dialogs import Question
+from eights.client.screens.kit.menu import Item, Menu
+from eights.client.screens.kit.screen import Actions, Screen, Stage, draw_header
+from eights.client.screens.options import options_form
+from eights.client.screens.table import cardart
+from eights.client.screens.table.cloth import draw_cloth
+from eights.client.session.options import Options
+from eights.client.text import check_name, counted, listed
+from eights.engine.cards import parse_card
+from eights.engine.errors import EightsError
+
+if TYPE_CHECKING:
+    from eights.client.screens.launcher import Launcher
+    from eights.net.lan.beacon import Found
+
+MAX_TYPED_NAME = 40  # past what a table allows, so that `check_name` gets to say what would fit
+
+
+class HomeScreen(Screen):
+    def __init__(self, stage: Stage, options: Options) -> None:
+        super().__init__(stage)
+        self._options = options
+        self._menu = Menu(self._items)
+        self._tables: list[Found] = []
+        self._no_tables = "None yet. A friend's table shows up here by itself."
+        self._launcher: Launcher | None = None
+        self._shut = Event()
+
+    def open(self) -> None:
+        self.stage.show(self)
+        if not self._options.name:
+            self._ask_name()
+        self.stage.terminal.background(self._watch_tables, lambda _: None)
+
+    def shut(self) -> None:
+        self._shut.set()
+        if self._launcher:
+            self._launcher.shut()
+
+    def draw(self, canvas: Canvas) -> None:
+        body = draw_header(canvas, "Crazy Eights, with no server and no one to trust", self._options.name)
+        rows = len(self._items()) + 2
+        page = body.centred(100 if self._tables else 78, 10 + rows)
+        _draw_emblem(canvas, page._replace(height=10).centred(59, 10))
+        self._menu.draw(canvas, canvas.panel(page.below(10)), 22)
+
+    def actions(self) -> Actions:
+        return self._menu.actions() | {commands.HELP: self._show_help, commands.QUIT: self.close}
+
+    def scroll(self, rows: int) -> None:
+        self._menu.move(rows)
+
+    def _items(self) -> list[Item]:
+        def launch(go: Callable[["Launcher"], object]) -> Action:
+            return partial(self._launch, go)
+
+        tables = [self._table_item(found) for found in self._tables]
+        return [
+            Item("Tables on this network"),
+            *(tables or [Item("", f"  {self._no_tables}")]),
+            Item(""),
+            Item("Play against bots", "on this computer", launch(lambda it: it.solo())),
+            Item("Host a table", "for friends on this network", launch(lambda it: it.host())),
+            Item("Join by address", "if their table is not listed", launch(lambda it: it.ask_address())),
+            Item("Resume", "an unfinished table", launch(lambda it: it.choose_saved())),
+            Item("Past games", "results, replays and audits", launch(lambda it: it.past_games())),
+            Item("How to play", choose=self._show_help),
+            Item("Options", choose=self._show_options),
+        ]
+
+    def _table_item(self, found: "Found") -> Item:
+        advert = found.advert
+        facts = [
+            advert.rules,
+            counted(advert.seats, "seat"),
+            *["passphrase"] * advert.locked,
+            listed(advert.players),
+        ]
+        verb = "Watch" if advert.started else "Join"
+        return Item(
+            f"{verb} {advert.host_name or found.host}",
+            " · ".join(filter(None, facts)),
+            partial(self._launch, lambda it: it.visit(found)),
+        )
+
+    def _watch_tables(self) -> None:
+        from eights.net.lan.beacon import Finder
+
+        post = self.stage.terminal.post
+        try:
+            finder = Finder(self._options.interface)
+        except EightsError as error:
+            post(partial(setattr, self, "_no_tables", str(error)))
+            return
+        with closing(finder):
+            if finder.wait(0.1):
+                post(partial(self.list_tables, finder.tables))
+            import_module("eights.client.screens.launcher")  # so that no key has to wait for it
+            while not self._shut.is_set():
+                if finder.wait(1.0):
+                    post(partial(self.list_tables, finder.tables))
+
+    def list_tables(self, tables: list["Found"]) -> None:
+        """The highlight stays on its item, unless it was never moved: then a table to join takes it."""
+        chosen = self._menu.current()
+        self._tables = sorted(tables, key=lambda found: found.advert.started)
+        labels = [item.label for item in self._items()]
+        stays = chosen and chosen.label in labels and self._menu.moved
+        self._menu.index = labels.index(chosen.label) if chosen and stays else 0
+
+    def _launch(self, go: Callable[["Launcher"], object]) -> None:
+        from eights.client.screens.launcher import Launcher
+
+        if not self._options.name:
+            self._ask_name()
+            return
+        self._launcher = self._launcher or Launcher(self.stage, lambda: self._options)
+        go(self._launcher)
+
+    def _ask_name(self) -> None:
+        usual = self._options.name or login_name()
+
+        def answer(typed: str) -> None:
+            name = check_name(typed or usual)
+            self._options.home.save_settings(name=name)
+            self._options = replace(self._options, name=name)
+
+        text = f"The others at the table will see it. Enter alone gives “{usual}”."
+        self.stage.show(Question(self.stage, "What is your name?", text, answer, MAX_TYPED_NAME))
+
+    def _show_options(self) -> None:
+        def rename() -> list[Item]:
+            return [Item("My name", self._options.name, self._ask_name)]
+
+        self.stage.show(options_form(self.stage, self._options.home, more=rename))
+
+    def _show_help(self) -> None:
+        from eights.client.screens.help import how_to_play
+
+        self.stage.show(how_to_play(self.stage))
+
+
+def _draw_emblem(canvas: Canvas, box: Box) -> None:
+    draw_cloth(canvas, box)
+    row = box.centred(3 * 12 + cardart.WIDTH, cardart.HEIGHT + 1)
+    for index, name in enumerate(("8c", "8d", "8s", "8h")):
+        place = Box(row.x + 12 * index, row.y + (index in (0, 3)), cardart.WIDTH, cardart.HEIGHT)
+        cardart.draw_card(canvas, place, cardart.Face(parse_card(name)))

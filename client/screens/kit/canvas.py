@@ -1,0 +1,214 @@
+"""A grid of cells to draw on, which remembers what a click on each part of it does."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from prompt_toolkit.layout.screen import Char
+
+from eights.client.screens.kit.theme import TO_ASCII, Theme
+from eights.client.text import safe
+
+Action = Callable[[], object]
+Span = tuple[str, str]  # text, and style names separated by spaces
+
+# Terminals disagree about the width of joined, toned and restyled emoji, and agree about their parts.
+_EMOJI_JOINERS = dict.fromkeys([0x200D, 0x20E3, *range(0xFE00, 0xFE10), *range(0x1F3FB, 0x1F400)])
+_FLAG_LETTERS = {0x1F1E6 + index: ord("A") + index for index in range(26)}
+_STEADY = _EMOJI_JOINERS | _FLAG_LETTERS
+
+
+class Box(NamedTuple):
+    x: int
+    y: int
+    width: int
+    height: int
+
+    @property
+    def right(self) -> int:
+        return self.x + self.width
+
+    @property
+    def bottom(self) -> int:
+        return self.y + self.height
+
+    def inset(self, columns: int, rows: int) -> "Box":
+        return Box(self.x + columns, self.y + rows, self.width - 2 * columns, self.height - 2 * rows)
+
+    def centred(self, width: int, height: int) -> "Box":
+        width, height = min(width, self.width), min(height, self.height)
+        return Box(self.x + (self.width - width) // 2, self.y + (self.height - height) // 2, width, height)
+
+    def below(self, rows: int) -> "Box":
+        """What is left without the first rows."""
+        return Box(self.x, self.y + rows, self.width, self.height - rows)
+
+
+class Target(NamedTuple):
+    box: Box
+    click: Action | None = None
+    hover: Action | None = None
+    right_click: Action | None = None
+
+
+class Canvas:
+    def __init__(self, width: int, height: int, theme: Theme, now: float = 0.0) -> None:
+        self.box = Box(0, 0, width, height)
+        self.theme = theme
+        self.now = now
+        self.rows: list[dict[int, Char]] = [{} for _ in range(height)]
+        self.cursor: tuple[int, int] | None = None
+        self.moving = False  # something is in motion, so another frame must follow
+        self._targets: list[Target] = []
+
+    def put(self, x: int, y: int, text: str, style: str = "") -> int:
+        """Write one line, cut at the canvas's edges, and return the column after it."""
+        cells = _cells(text, style, self.theme.ascii)
+        end = x + len(cells)
+        if 0 <= y < self.box.height:
+            row = self.rows[y]
+            if _is_tail(row.get(x)):
+                row[x - 1] = _cell(" ", style)
+            if _is_tail(row.get(end)):
+                row[end] = _cell(" ", style)
+            row.update(enumerate(cells, x))
+        return end
+
+    def spans(self, x: int, y: int, spans: Iterable[Span], room: int) -> int:
+        """Write styled pieces in a row, cut to `room` columns."""
+        limit = x + room
+        for text, style in spans:
+            x = self.put(x, y, fit(text, limit - x), style)
+        return x
+
+    def centre(self, box: Box, y: int, *spans: Span) -> Box:
+        width = min(box.width, sum(columns(text) for text, _ in spans))
+        x = box.x + (box.width - width) // 2
+        self.spans(x, y, spans, width)
+        return Box(x, y, width, 1)
+
+    def fill(self, box: Box, style: str = "") -> None:
+        for y in range(box.y, box.bottom):
+            self.put(box.x, y, " " * box.width, style)
+
+    def frame(self, box: Box, style: str = "", heavy: bool = False, inside: str = " ") -> None:
+        top_left, top_right, low_left, low_right, across, down = "┏┓┗┛━┃" if heavy else "╭╮╰╯─│"
+        span = box.width - 2
+        self.put(box.x, box.y, top_left + across * span + top_right, style)
+        for y in range(box.y + 1, box.bottom - 1):
+            self.put(box.x, y, down + inside * span + down, style)
+        self.put(box.x, box.bottom - 1, low_left + across * span + low_right, style)
+
+    def fade(self) -> None:
+        """Turn all that is drawn so far grey, to set off what is drawn next."""
+        self.rows = [{x: _cell(cell.char, "dim") for x, cell in row.items()} for row in self.rows]
+
+    def panel(self, box: Box, title: str = "", style: str = "dim") -> Box:
+        """Cover `box` with a titled frame, and return the room inside."""
+        self.frame(box, style)
+        self.target(box)
+        if title:
+            self.put(box.x + 2, box.y, f" {fit(title, box.width - 6)} ", "strong")
+        return box.inset(2, 1)
+
+    def target(
+        self,
+        box: Box,
+        click: Action | None = None,
+        hover: Action | None = None,
+        right_click: Action | None = None,
+    ) -> None:
+        """Make `box` answer the mouse, in place of whatever is under it."""
+        self._targets.append(Target(box, click, hover, right_click))
+
+    def target_at(self, x: int, y: int) -> Target:
+        for target in reversed(self._targets):
+            if target.box.x <= x < target.box.right and target.box.y <= y < target.box.bottom:
+                return target
+        return Target(self.box)
+
+    def progress(self, since: float, seconds: float) -> float:
+        """How far a motion has come, from 0 to 1. Asking keeps the frames coming until it is over."""
+        done = min(1.0, (self.now - since) / seconds)
+        self.moving |= done < 1
+        return done
+
+    def text(self) -> str:
+        blank = _cell(" ", "")
+        return "\n".join(
+            "".join(row.get(x, blank).char for x in range(self.box.width)).rstrip() for row in self.rows
+        )
+
+
+def columns(text: str) -> int:
+    return len(_cells(text, "", False))
+
+
+def fit(text: str, room: int) -> str:
+    """`text`, ending in an ellipsis if it is wider than `room`."""
+    if columns(text) <= room:
+        return text
+    return _head(text, room - 1) + "…" if room > 0 else ""
+
+
+def pad(text: str, room: int) -> str:
+    text = fit(text, room)
+    return text + " " * (room - columns(text))
+
+
+@lru_cache(maxsize=1024)
+def wrap(text: str, room: int, indent: str = "") -> tuple[str, ...]:
+    """Break at spaces, counting columns. Each line but the first starts with `indent`."""
+    lines: list[str] = []
+    line = ""
+    for word in _pieces(text, room - len(indent)):
+        if line and columns(line) + 1 + columns(word) > room:
+            lines.append(line)
+            line = indent + word
+        else:
+            line = f"{line} {word}" if line else word
+    return (*lines, line)
+
+
+def _pieces(text: str, room: int) -> Iterator[str]:
+    for word in "".join(cell.char for cell in _cells(text, "", False)).split(" "):
+        while columns(word) > room:
+            head = _head(word, room) or word[0]
+            yield head
+            word = word[len(head) :]
+        yield word
+
+
+def _head(text: str, room: int) -> str:
+    cells = _cells(text, "", False)
+    if room < len(cells) and _is_tail(cells[room]):
+        room -= 1
+    return "".join(cell.char for cell in cells[:room])
+
+
+def _is_tail(cell: Char | None) -> bool:
+    return cell is not None and not cell.char
+
+
+@lru_cache(maxsize=8192)
+def _cell(char: str, style: str) -> Char:
+    return Char(char, "class:" + ",".join(style.split()) if style else "")
+
+
+@lru_cache(maxsize=4096)
+def _cells(text: str, style: str, ascii: bool) -> tuple[Char, ...]:
+    """One cell for each column: a wide character has an empty one as its tail.
+
+    All text reaches the terminal through here, so this is where it is made harmless.
+    """
+    text = safe(text.translate(_STEADY))
+    cells: list[Char] = []
+    for char in text.translate(TO_ASCII) if ascii else text:
+        cell = _cell(char, style)
+        if cell.width:
+            cells += [cell] + [_cell("", style)] * (cell.width - 1)
+        elif cells and not _is_tail(cells[-1]):
+            accented = _cell(cells[-1].char + char, style)
+            if accented.width == 1:
+                cells[-1] = accented
+    return tuple(cells)

@@ -1,0 +1,171 @@
+"""Small screens that float over another: a choice, a question, a page of text and a wait."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TypeVar
+
+from eights.client.screens import commands
+from eights.client.screens.kit.canvas import Action, Box, Canvas
+from eights.client.screens.kit.field import Field
+from eights.client.screens.kit.menu import Item, Menu, Pager, Row, paragraphs
+from eights.client.screens.kit.screen import Actions, Screen, Stage
+from eights.engine.errors import EightsError
+
+WIDTH = 68
+
+T = TypeVar("T")
+
+
+def _open_dialog(canvas: Canvas, title: str, text: str, rows: int) -> Box:
+    """Draw a frame with `text` at the top, and return the room for `rows` more."""
+    intro = [*paragraphs([text], WIDTH - 4), []] if text else []
+    canvas.fade()
+    inside = canvas.panel(canvas.box.inset(0, 1).centred(WIDTH, len(intro) + rows + 4), title, "key")
+    for y, row in enumerate(intro, inside.y + 1):
+        canvas.spans(inside.x, y, row, inside.width)
+    return inside.inset(0, 1).below(len(intro))
+
+
+class Form(Screen):
+    """A menu that stays up while its values are changed."""
+
+    floating = True
+
+    def __init__(
+        self, stage: Stage, heading: str, items: Callable[[], Sequence[Item]], text: str = ""
+    ) -> None:
+        super().__init__(stage)
+        self.menu = Menu(items)
+        self._heading = heading
+        self._text = text
+
+    def draw(self, canvas: Canvas) -> None:
+        self.menu.draw(canvas, _open_dialog(canvas, self._heading, self._text, len(self.menu.items())))
+
+    def actions(self) -> Actions:
+        return self.menu.actions() | {commands.BACK: self.close}
+
+    def scroll(self, rows: int) -> None:
+        self.menu.move(rows)
+
+
+class Choice(Form):
+    """A menu that closes once something is chosen."""
+
+    def __init__(
+        self, stage: Stage, heading: str, items: Sequence[Item], text: str = "", index: int = 0
+    ) -> None:
+        closing = [item._replace(choose=partial(self._choose, item.choose)) for item in items]
+        super().__init__(stage, heading, lambda: closing, text)
+        self.menu.index = index
+
+    def _choose(self, action: Action | None) -> None:
+        self.close()
+        if action:
+            action()
+
+
+class Question(Screen):
+    """Asks for a line of text, again and again while `answer` refuses it with an `EightsError`."""
+
+    floating = True
+
+    def __init__(
+        self,
+        stage: Stage,
+        heading: str,
+        text: str,
+        answer: Callable[[str], object],
+        limit: int,
+        start: str = "",
+    ) -> None:
+        super().__init__(stage)
+        self.field = self._field = Field(limit, stage.notify, start)
+        self._heading = heading
+        self._text = text
+        self._answer = answer
+
+    def draw(self, canvas: Canvas) -> None:
+        self._field.draw(canvas, _open_dialog(canvas, self._heading, self._text, 1), "› ")
+
+    def actions(self) -> Actions:
+        return {commands.ACCEPT: self._accept, commands.CANCEL: self.close}
+
+    def _accept(self) -> None:
+        try:
+            self._answer(self._field.text.strip())
+        except EightsError as error:
+            self.stage.notify(str(error))
+        else:
+            self.close()
+
+
+class Page(Screen):
+    """Rows of text, made for the width at hand."""
+
+    floating = True
+
+    def __init__(
+        self, stage: Stage, heading: str, rows: Callable[[int], Sequence[Row]], top: int = 0
+    ) -> None:
+        super().__init__(stage)
+        self._heading = heading
+        self._rows = rows
+        self._pager = Pager(top)
+
+    def draw(self, canvas: Canvas) -> None:
+        width = min(canvas.box.width, 100)
+        rows = self._rows(width - 4)
+        box = canvas.box.inset(0, 1).centred(width, len(rows) + 2)
+        canvas.fade()
+        self._pager.draw(canvas, canvas.panel(box, self._heading, "key"), rows)
+
+    def actions(self) -> Actions:
+        return self._pager.actions(commands.SCROLL) | {commands.CLOSE: self.close, commands.BACK: self.close}
+
+    def scroll(self, rows: int) -> None:
+        self._pager.scroll(3 * rows)
+
+
+class _Waiting(Screen):
+    floating = True
+
+    def __init__(self, stage: Stage, text: str) -> None:
+        super().__init__(stage)
+        self._text = text
+
+    def draw(self, canvas: Canvas) -> None:
+        inside = canvas.panel(canvas.box.centred(len(self._text) + 8, 3), style="key")
+        canvas.centre(inside, inside.y, (self._text, ""))
+
+    def actions(self) -> Actions:
+        return {commands.CANCEL: self.close}
+
+
+def wait_for(
+    stage: Stage,
+    text: str,
+    work: Callable[[], T],
+    use: Callable[[T], object],
+    discard: Callable[[T], object] = lambda _: None,
+) -> None:
+    """Show `text` while `work` runs on another thread. If the player gives up, its result is discarded."""
+    waiting = _Waiting(stage, text)
+
+    def attempt() -> T | EightsError:
+        try:
+            return work()
+        except EightsError as error:
+            return error
+
+    def done(result: T | EightsError) -> None:
+        wanted = waiting in stage.screens
+        if wanted:
+            waiting.close()
+        if not isinstance(result, EightsError):
+            (use if wanted else discard)(result)
+        elif wanted:
+            stage.notify(str(result))
+
+    stage.show(waiting)
+    stage.terminal.background(attempt, done)

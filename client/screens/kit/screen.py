@@ -1,0 +1,169 @@
+"""A screen draws itself and says what its commands do. The stage stacks screens and hands them the input."""
+
+import time
+from collections.abc import Callable
+from typing import Protocol, TypeVar
+
+from eights.client.screens.commands import Command
+from eights.client.screens.kit.canvas import Action, Box, Canvas, columns, wrap
+from eights.client.screens.kit.field import Field
+from eights.client.screens.kit.theme import Theme
+
+MIN_WIDTH, MIN_HEIGHT = 80, 24
+NOTICE_SECONDS = 5
+
+Actions = dict[Command, Action | None]  # None: listed under `?`, but of no use just now
+T = TypeVar("T")
+
+
+class Terminal(Protocol):
+    """What the stage needs from the world outside."""
+
+    def post(self, action: Action) -> None:
+        """Run `action` on the screen's thread, then redraw. Any thread may call this."""
+
+    def later(self, seconds: float, action: Action) -> None: ...
+
+    def background(self, work: Callable[[], T], done: Callable[[T], object]) -> None:
+        """Run `work` on another thread, then `done` on the screen's."""
+
+    def bell(self) -> None: ...
+
+
+class Screen:
+    floating = False  # the screen below shows around this one
+
+    def __init__(self, stage: "Stage") -> None:
+        self.stage = stage
+        self.field: Field | None = None  # takes the letters while it is set
+
+    def draw(self, canvas: Canvas) -> None:
+        raise NotImplementedError
+
+    def actions(self) -> Actions:
+        raise NotImplementedError
+
+    def title(self) -> str:
+        """For the terminal's window; empty to leave it to the screen below."""
+        return ""
+
+    def take(self, key: str) -> bool:
+        """Use a key before the commands see it."""
+        return self.field is not None and self.field.take(key)
+
+    def paste(self, text: str) -> None:
+        if self.field is not None:
+            self.field.insert(text)
+
+    def scroll(self, rows: int) -> None:
+        """The mouse wheel has turned."""
+
+    def close(self) -> None:
+        self.stage.screens.remove(self)
+
+
+class Stage:
+    def __init__(self, terminal: Terminal, theme: Theme, clock: Callable[[], float] = time.monotonic) -> None:
+        self.terminal = terminal
+        self.theme = theme
+        self.clock = clock
+        self.screens: list[Screen] = []
+        self.canvas = Canvas(MIN_WIDTH, MIN_HEIGHT, theme)  # as last drawn
+        self._notice = ("", 0.0)
+
+    def show(self, screen: Screen) -> None:
+        self.screens.append(screen)
+
+    def close_above(self, screen: Screen) -> None:
+        while self.screens[-1] is not screen:
+            self.screens[-1].close()
+
+    def notify(self, text: str) -> None:
+        """Say something above the footer, until the next key or for a few seconds."""
+        seconds = NOTICE_SECONDS + len(text) / 20
+        self._notice = (" ".join(text.splitlines()), self.clock() + seconds)
+        self.terminal.later(seconds + 0.1, lambda: None)
+
+    def title(self) -> str:
+        return next(filter(None, (screen.title() for screen in reversed(self.screens))), "eights")
+
+    def press(self, key: str) -> None:
+        self._notice = ("", 0.0)
+        screen = self.screens[-1]
+        if self._too_small() and key != "c-c":
+            return
+        if screen.take(key):
+            return
+        for command, action in screen.actions().items():
+            if action and key.lower() in command.keys:
+                action()
+                return
+
+    def click(self, action: Action) -> None:
+        self._notice = ("", 0.0)
+        action()
+
+    def paste(self, text: str) -> None:
+        self.screens[-1].paste(text)
+
+    def draw(self, width: int, height: int) -> Canvas:
+        canvas = self.canvas = Canvas(width, height, self.theme, self.clock())
+        if self._too_small():
+            _draw_too_small(canvas)
+        elif self.screens:
+            base = max((i for i, screen in enumerate(self.screens) if not screen.floating), default=0)
+            for screen in self.screens[base:]:
+                canvas.target(canvas.box)
+                canvas.cursor = None
+                screen.draw(canvas)
+            _draw_footer(canvas, self.screens[-1].actions())
+            self._draw_notice(canvas)
+        return canvas
+
+    def _too_small(self) -> bool:
+        return self.canvas.box.width < MIN_WIDTH or self.canvas.box.height < MIN_HEIGHT
+
+    def _draw_notice(self, canvas: Canvas) -> None:
+        text, until = self._notice
+        if canvas.now < until:
+            lines = wrap(text, canvas.box.width - 4)[:4]
+            for y, line in enumerate(lines, canvas.box.height - 1 - len(lines)):
+                canvas.fill(Box(0, y, canvas.box.width, 1), "calm")
+                canvas.put(2, y, line, "calm")
+
+
+def draw_header(canvas: Canvas, text: str, aside: str = "") -> Box:
+    """Draw the top bar, and return the room between it and the footer."""
+    width = canvas.box.width
+    canvas.fill(Box(0, 0, width, 1), "bar")
+    canvas.spans(
+        1,
+        0,
+        [("eights" if canvas.theme.ascii else "♠ eights", "bar strong"), (f"   {text}", "bar")],
+        width - columns(aside) - 4,
+    )
+    canvas.put(width - 1 - columns(aside), 0, aside, "bar")
+    return Box(0, 1, width, canvas.box.height - 2)
+
+
+def _draw_footer(canvas: Canvas, actions: Actions) -> None:
+    """The commands that work now, each a button. If they don't fit, the last two always stay."""
+    offered = [(command, action) for command, action in actions.items() if action and command.label]
+    while sum(len(command.shown + command.label) + 3 for command, _ in offered) > canvas.box.width + 1:
+        del offered[-3]
+    x, y = 1, canvas.box.height - 1
+    canvas.fill(Box(0, y, canvas.box.width, 1))
+    for command, action in offered:
+        end = canvas.put(canvas.put(x, y, command.shown, "key"), y, f" {command.label}")
+        canvas.target(Box(x, y, end - x, 1), action)
+        x = end + 2
+
+
+def _draw_too_small(canvas: Canvas) -> None:
+    size = f"{canvas.box.width}x{canvas.box.height}"
+    text = (
+        f"This window is too small ({size}). Make it at least {MIN_WIDTH}x{MIN_HEIGHT}, or play with --plain."
+    )
+    lines = wrap(text, max(canvas.box.width - 2, 8))
+    for y, line in enumerate(lines, max(0, (canvas.box.height - len(lines)) // 2)):
+        canvas.centre(canvas.box, y, (line, "strong"))

@@ -1,0 +1,166 @@
+"""The one prompt_toolkit application: it shows the stage's canvas and feeds it keys, clicks and pastes."""
+
+import asyncio
+import signal
+import sys
+import threading
+from collections import defaultdict
+from collections.abc import Callable
+from contextlib import suppress
+from functools import lru_cache, partial
+from typing import Any, TypeVar
+
+from prompt_toolkit.application import Application
+from prompt_toolkit.data_structures import Point
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.keys import Keys
+from prompt_toolkit.layout import Layout, Window
+from prompt_toolkit.layout.mouse_handlers import MouseHandlers
+from prompt_toolkit.layout.screen import Screen, WritePosition
+from prompt_toolkit.mouse_events import MouseButton, MouseEvent, MouseEventType
+from prompt_toolkit.output import ColorDepth
+from prompt_toolkit.styles import DynamicStyle
+
+from eights.client.screens.kit.canvas import Action
+from eights.client.screens.kit.screen import Stage
+from eights.client.screens.kit.theme import Theme
+from eights.client.text import safe
+from eights.engine.errors import EightsError
+
+FRAME_SECONDS = 1 / 30
+ESCAPE_SECONDS = 0.05  # how long a lone Esc could still be the start of an arrow key
+_WHEEL = {MouseEventType.SCROLL_UP: -1, MouseEventType.SCROLL_DOWN: 1}
+_SAVE_TITLE, _RESTORE_TITLE = "\x1b[22;0t", "\x1b[23;0t"
+
+T = TypeVar("T")
+
+
+class FullScreen(Window):
+    """Runs until the stage has no screen left. As a window, it draws nothing but the stage's canvas."""
+
+    def __init__(self, theme: Theme) -> None:
+        super().__init__()
+        self.stage = Stage(self, theme)
+        self._loop = asyncio.new_event_loop()
+        self._title = ""
+        self._next_frame: asyncio.TimerHandle | None = None
+        bindings = KeyBindings()
+        bindings.add(Keys.Any)(self._on_key)
+        styles = lru_cache(Theme.style)
+        self._app: Application[None] = Application(
+            Layout(self),
+            style=DynamicStyle(lambda: styles(self.stage.theme)),
+            include_default_pygments_style=False,
+            color_depth=None if theme.colour else ColorDepth.DEPTH_1_BIT,
+            key_bindings=bindings,
+            enable_page_navigation_bindings=False,
+            full_screen=True,
+            mouse_support=True,
+            erase_when_done=True,
+            max_render_postpone_time=None,
+        )
+        self._app.ttimeoutlen = ESCAPE_SECONDS
+
+    def run(self) -> None:
+        """Whatever ends it, be it a signal, a closed terminal or a fault, the terminal is put back."""
+        output = self._app.output
+        self._loop.set_exception_handler(self._on_fault)
+        if sys.platform != "win32":
+            output.write_raw(_SAVE_TITLE)
+            if threading.current_thread() is threading.main_thread():
+                for number in (signal.SIGTERM, signal.SIGHUP):
+                    self._loop.add_signal_handler(number, self._exit)
+        try:
+            with suppress(EOFError), asyncio.Runner(loop_factory=lambda: self._loop) as runner:
+                runner.run(self._app.run_async(set_exception_handler=False))
+        finally:
+            with suppress(OSError):  # the terminal may be gone
+                output.clear_title()
+                if sys.platform != "win32":
+                    output.write_raw(_RESTORE_TITLE)
+                output.flush()
+
+    def post(self, action: Action) -> None:
+        with suppress(RuntimeError):  # the loop has closed, so nobody is looking
+            self._loop.call_soon_threadsafe(self._do, action)
+
+    def later(self, seconds: float, action: Action) -> None:
+        self._loop.call_later(seconds, self._do, action)
+
+    def background(self, work: Callable[[], T], done: Callable[[T], object]) -> None:
+        def run() -> None:
+            try:
+                self.post(partial(done, work()))
+            except Exception as error:
+                self.post(partial(_raise, error))
+
+        # Started from the loop, so that the first frame is not kept waiting.
+        self._loop.call_soon(self._loop.call_soon, threading.Thread(target=run, daemon=True).start)
+
+    def bell(self) -> None:
+        self._app.output.bell()
+
+    def write_to_screen(
+        self, screen: Screen, mouse_handlers: MouseHandlers, write_position: WritePosition, *_: Any, **__: Any
+    ) -> None:
+        canvas = self.stage.draw(write_position.width, write_position.height)
+        for y, row in enumerate(canvas.rows):
+            screen.data_buffer[y].update(row)
+        screen.height = write_position.height
+        if canvas.cursor:
+            screen.set_cursor_position(self, Point(*canvas.cursor))
+            screen.show_cursor = True
+        mouse_handlers.mouse_handlers.default_factory = lambda: defaultdict(lambda: self._on_mouse)
+        if (title := safe(self.stage.title())) != self._title:
+            self._title = title
+            self._app.output.set_title(title)
+        if self._next_frame:
+            self._next_frame.cancel()
+        if canvas.moving:
+            self._next_frame = self._loop.call_later(FRAME_SECONDS, self._app.invalidate)
+
+    def _do(self, action: Action) -> None:
+        if not self.stage.screens:
+            return
+        try:
+            action()
+        except EightsError as error:
+            self.stage.notify(str(error))
+        if self.stage.screens:
+            self._app.invalidate()
+        else:
+            self._exit()
+
+    def _on_key(self, event: KeyPressEvent) -> None:
+        key = event.key_sequence[0].key
+        if key == Keys.BracketedPaste:
+            self._do(partial(self.stage.paste, event.data))
+        elif key == Keys.ControlL:
+            self._app.renderer.clear()
+        elif key == Keys.SIGINT:
+            self._exit()
+        else:
+            self._do(partial(self.stage.press, key.value if isinstance(key, Keys) else key))
+
+    def _on_mouse(self, event: MouseEvent) -> object:
+        target = self.stage.canvas.target_at(*event.position)
+        pressed = target.right_click if event.button == MouseButton.RIGHT else target.click
+        if event.event_type in _WHEEL:
+            self._do(lambda: self.stage.screens[-1].scroll(_WHEEL[event.event_type]))
+        elif event.event_type == MouseEventType.MOUSE_DOWN and pressed:
+            self._do(partial(self.stage.click, pressed))
+        elif event.event_type == MouseEventType.MOUSE_MOVE and target.hover:
+            self._do(target.hover)
+        return NotImplemented  # prompt_toolkit need not redraw: `_do` has seen to it
+
+    def _on_fault(self, _: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+        if self._app.is_running and not self._app.is_done:
+            self._app.exit(exception=context.get("exception") or RuntimeError(context["message"]))
+
+    def _exit(self) -> None:
+        if self._app.is_running and not self._app.is_done:
+            self._app.exit()
+
+
+def _raise(error: Exception) -> None:
+    raise error

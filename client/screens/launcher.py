@@ -1,0 +1,107 @@
+"""From the home screen to a table: it opens each kind of session, off the screen's thread."""
+
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from eights.client.commands.common import free_name
+from eights.client.screens.kit.dialogs import Choice, Question, wait_for
+from eights.client.screens.kit.menu import Item
+from eights.client.screens.kit.screen import Stage
+from eights.client.screens.past_games import show_past_games
+from eights.client.screens.phases import SCREENS
+from eights.client.screens.sitting import Sitting
+from eights.client.session import open as sessions
+from eights.client.session.controls import Session
+from eights.client.session.find import find_tables
+from eights.client.session.options import Options
+from eights.client.session.snapshot import Snapshot, Terms
+from eights.client.text import listed
+from eights.engine.errors import EightsError
+from eights.engine.rules import CLASSIC
+from eights.net.lan.beacon import Found
+from eights.net.store.disk import SavedTable, saved_tables
+
+SOLO_BOTS = ("steady",) * 3
+SEARCH_SECONDS = 3
+MAX_ADDRESS = 260
+
+
+class Launcher:
+    def __init__(self, stage: Stage, options: Callable[[], Options]) -> None:
+        self._stage = stage
+        self._options = options
+        self._home = options().home
+        self._session: Session | None = None
+
+    def solo(self) -> None:
+        self._sit(lambda options: sessions.solo(options, Terms(CLASSIC), SOLO_BOTS, lobby=True))
+
+    def host(self) -> None:
+        self._sit(lambda options: sessions.host(self._on_lan(options), Terms(CLASSIC), ()))
+
+    def visit(self, found: Found) -> None:
+        self._sit(partial(self._visit, found))
+
+    def ask_address(self) -> None:
+        def search(target: str, options: Options) -> Session:
+            found = find_tables(target or None, options.interface, SEARCH_SECONDS, joining=True)
+            return self._visit(found[0], options)
+
+        text = "Type the address that the host's lobby shows, such as 192.168.1.20:28801."
+        question = Question(
+            self._stage, "Join by address", text, lambda to: self._sit(partial(search, to)), MAX_ADDRESS
+        )
+        self._stage.show(question)
+
+    def choose_saved(self) -> None:
+        def unfinished() -> list[SavedTable]:
+            return [table for table in saved_tables(self._home.secrets) if not table.in_use]
+
+        wait_for(self._stage, "Looking for unfinished tables…", unfinished, self._offer_saved)
+
+    def past_games(self) -> None:
+        show_past_games(self._stage, self._home)
+
+    def shut(self) -> None:
+        if self._session:
+            self._session.close()
+            self._session.join()
+
+    def _offer_saved(self, tables: list[SavedTable]) -> None:
+        if not tables:
+            raise EightsError("You have no unfinished table.")
+        items = [
+            Item(
+                time.strftime("%Y-%m-%d %H:%M", time.localtime(table.modified)),
+                listed(seat.name for seat in table.charter.seats),
+                partial(self._sit, partial(sessions.resume, saved=table)),
+            )
+            for table in tables
+        ]
+        self._stage.show(Choice(self._stage, "Go back to a table", items))
+
+    def _visit(self, found: Found, options: Options) -> Session:
+        return (sessions.watch if found.advert.started else sessions.join)(self._on_lan(options), found)
+
+    def _on_lan(self, options: Options) -> Options:
+        return replace(options, name=free_name(self._home, options.name))
+
+    def _sit(self, open_session: Callable[[Options], Session]) -> None:
+        options = replace(self._options(), pace=self._home.settings.pace)
+        wait_for(
+            self._stage,
+            "Going to the table…",
+            partial(open_session, options),
+            self._seat,
+            lambda it: it.join(),
+        )
+
+    def _seat(self, session: Session) -> None:
+        self._session = session
+        Sitting(self._stage, self._home, session, SCREENS, self._come_home)
+
+    def _come_home(self, last: Snapshot) -> None:
+        if last.error or last.farewell:
+            self._stage.notify(last.error or last.farewell)

@@ -1,0 +1,144 @@
+"""The lobby: who is at the table, what they agree to, and how friends get in."""
+
+from functools import partial
+
+from eights.client.bots import LEVELS
+from eights.client.screens import commands
+from eights.client.screens.help import terms_rows
+from eights.client.screens.kit.canvas import Box, Canvas, Span, columns, fit
+from eights.client.screens.kit.dialogs import Choice
+from eights.client.screens.kit.menu import Item, Pager
+from eights.client.screens.kit.screen import Actions, draw_header
+from eights.client.screens.rules_editor import RulesEditor, ask_to_save
+from eights.client.screens.sitting import Sitting, SittingScreen
+from eights.client.screens.table.feed import draw_lines
+from eights.client.screens.table.picker import Guard
+from eights.client.session.snapshot import Player, Snapshot
+from eights.engine.pack import MAX_SEATS, MIN_SEATS
+
+_BOTS = {"random": "plays any card that fits", "steady": "a sensible player", "sharp": "counts the cards"}
+
+
+class LobbyScreen(SittingScreen):
+    def __init__(self, sitting: Sitting) -> None:
+        super().__init__(sitting)
+        self._pager = Pager()
+        self._guard = Guard()
+
+    def follow(self, before: Snapshot) -> None:
+        if self.snap.terms != before.terms:
+            self._pager = Pager()
+            self._guard.arm(self.stage.clock())  # nobody agrees to rules that they had no time to see
+
+    def chat_closed(self) -> None:
+        self._guard.arm(self.stage.clock())
+
+    def title(self) -> str:
+        return "Lobby - eights"
+
+    def draw(self, canvas: Canvas) -> None:
+        snap = self.snap
+        body = draw_header(canvas, "Against the bots" if snap.solo else "Lobby").centred(130, 40)
+        if snap.join_command:
+            invitation = "Friends run eights and pick this table, or type "
+            if len(invitation + snap.join_command) > body.width:
+                invitation = "Friends type "
+            canvas.centre(body, body.y, (invitation, ""), (snap.join_command, "key"))
+        self._draw_next_step(canvas, body.below(body.height - 1))
+        body = body.inset(0, 1)
+        left = body._replace(width=max(38, body.width * 2 // 5))
+        seats = left._replace(height=left.height if snap.solo else max(len(snap.players) + 3, 7))
+        self._draw_seats(
+            canvas, canvas.panel(seats, f"Players: {len(snap.players)} of {snap.starts_at or MAX_SEATS}")
+        )
+        if not snap.solo:
+            draw_lines(canvas, canvas.panel(left.below(seats.height), "Chat"), self.sitting.latest_lines())
+        inside = canvas.panel(
+            Box(left.right, body.y, body.width - left.width, body.height), "What you agree to"
+        )
+        if snap.terms:
+            self._pager.draw(canvas, inside, terms_rows(snap.terms, inside.width, not snap.solo))
+        self.draw_chat(canvas)
+
+    def _draw_seats(self, canvas: Canvas, box: Box) -> None:
+        snap = self.snap
+        for y, player in enumerate(snap.players, box.y):
+            mark = ("✓ ", "good") if player.ready or player.bot else ("○ ", "dim")
+            note, style = _note(player, snap.solo)
+            end = box.right - min(columns(note), 21)
+            canvas.spans(end, y, [(note, style)], box.right - end)
+            canvas.spans(box.x, y, [mark, (player.name, "strong" if player.mine else "")], end - box.x - 1)
+        if self._may_add():
+            y = box.y + len(snap.players)
+            canvas.put(box.x, y, "+ add a bot", "key")
+            canvas.target(Box(box.x, y, box.width, 1), self._add_bot)
+
+    def _draw_next_step(self, canvas: Canvas, row: Box) -> None:
+        snap = self.snap
+        if snap.watching or self._ready():
+            canvas.centre(row, row.y, (snap.status, ""))
+            return
+        button = f" Enter: {'start' if self._starts() else 'I am ready'} "
+        status = "" if self._starts() else fit(snap.status, row.width - len(button) - 2) + "  "
+        canvas.target(canvas.centre(row, row.y, (status, ""), (button, "chosen")), self._toggle_ready)
+
+    def own_actions(self) -> Actions:
+        snap = self.snap
+        agree = commands.UNREADY if self._ready() else commands.START if self._starts() else commands.READY
+        return {
+            agree: None if snap.watching else self._toggle_ready,
+            commands.ADD_BOT: self._add_bot if self._may_add() else None,
+            commands.REMOVE: self._remove if snap.hosting and len(snap.players) > 1 else None,
+            commands.RULES: self._edit_rules if snap.hosting else None,
+            commands.SAVE_RULES.quiet if snap.hosting else commands.SAVE_RULES: self._save_rules,
+        } | self._pager.actions()
+
+    def _starts(self) -> bool:
+        """Whether only my word is missing."""
+        snap = self.snap
+        enough = len(snap.players) >= max(snap.starts_at, MIN_SEATS)
+        return enough and all(player.ready or player.bot or player.mine for player in snap.players)
+
+    def scroll(self, rows: int) -> None:
+        self._pager.scroll(rows)
+
+    def _ready(self) -> bool:
+        return any(player.mine and player.ready for player in self.snap.players)
+
+    def _may_add(self) -> bool:
+        return self.snap.hosting and len(self.snap.players) < MAX_SEATS
+
+    def _toggle_ready(self) -> None:
+        if self._guard.admits(self.stage.clock()):
+            self.session.set_ready(not self._ready())
+
+    def _add_bot(self) -> None:
+        items = [Item(level, _BOTS[level], partial(self.session.add_bot, level)) for level in LEVELS]
+        self.stage.show(Choice(self.stage, "Add a bot", items, index=LEVELS.index("steady")))
+
+    def _remove(self) -> None:
+        others = [player for player in self.snap.players if not player.mine]
+        items = [Item(player.name, player.bot, partial(self._remove_named, player.name)) for player in others]
+        self.stage.show(Choice(self.stage, "Remove from the table", items, index=len(items) - 1))
+
+    def _remove_named(self, name: str) -> None:
+        """By name, as the seats may have shifted while the question was up."""
+        for seat, player in enumerate(self.snap.players):
+            if player.name == name:
+                self.session.remove_seat(seat)
+
+    def _edit_rules(self) -> None:
+        if self.snap.terms:
+            self.stage.show(RulesEditor(self.sitting, self.snap.terms))
+
+    def _save_rules(self) -> None:
+        if self.snap.terms:
+            ask_to_save(self.stage, self.home, self.snap.terms.rules, lambda rules: None)
+
+
+def _note(player: Player, solo: bool) -> Span:
+    if player.new_key:
+        return "new key: same person?", "warn"
+    if player.bot:
+        return (f"{player.bot} bot" if solo else f"{player.bot} bot of {player.owner}"), "dim"
+    return ("you, " if player.mine else "") + ("ready" if player.ready else "not ready"), "dim"

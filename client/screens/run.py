@@ -1,0 +1,59 @@
+"""The ways into the full-screen game. Each imports only what its first screen needs."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from eights.client.home import Home
+from eights.client.screens.kit.terminal import FullScreen
+from eights.client.screens.options import theme_of
+from eights.client.session.options import Options
+from eights.engine.errors import EightsError
+
+if TYPE_CHECKING:
+    from eights.client.session.controls import Session
+
+
+def run_table(session: "Session", home: Home) -> int:
+    """Start the session, and show it until it closes."""
+    from eights.client.screens.phases import SCREENS
+    from eights.client.screens.sitting import Sitting
+
+    terminal = FullScreen(theme_of(home))
+    try:
+        Sitting(terminal.stage, home, session, SCREENS, lambda _: None)
+        terminal.run()
+    finally:
+        session.close()
+        session.join()
+    last = session.snapshot
+    if last.error:
+        error = EightsError(last.error)
+        error.exit_code = last.exit_code
+        raise error
+    if last.farewell:
+        print(last.farewell)
+    return last.exit_code
+
+
+def run_home(
+    home: Home,
+    *,
+    name: str | None = None,
+    interface: str | None = None,
+    port: int | None = None,
+    passphrase: str | None = None,
+    log: Path | None = None,
+) -> int:
+    from eights.client.screens.home import HomeScreen
+
+    options = Options(
+        home, name or home.settings.name, log=log, port=port, interface=interface, passphrase=passphrase
+    )
+    terminal = FullScreen(theme_of(home))
+    screen = HomeScreen(terminal.stage, options)
+    try:
+        screen.open()
+        terminal.run()
+    finally:
+        screen.shut()
+    return 0

@@ -1,0 +1,1 @@
+"""The table: how it is drawn, and how a move is put together."""

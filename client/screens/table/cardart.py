@@ -1,0 +1,96 @@
+"""Playing cards, drawn."""
+
+from typing import NamedTuple
+
+from eights.client.screens.kit.canvas import Box, Canvas, Span, fit
+from eights.client.screens.kit.theme import Theme
+from eights.engine.cards import RANKS, Card, rank_of, suit_of
+
+WIDTH, HEIGHT = 11, 7
+SMALL_WIDTH, SMALL_HEIGHT = 7, 5
+SIGNS = "♣♦♥♠"
+
+# By suit, and then the joker's.
+_PIPS = (
+    ("  ███  ", "██▄█▄██", "▀▀ █ ▀▀"),
+    ("   ▄   ", " ▄███▄ ", "  ▀█▀  "),
+    ("▄██▄██▄", "▀█████▀", "  ▀█▀  "),
+    ("  ▄█▄  ", "▄█████▄", "▀▀▄█▄▀▀"),
+    ("▀▄ █ ▄▀", " ▀███▀ ", "▄▀ █ ▀▄"),
+)
+_ASCII_PIPS = (
+    ("  (_)  ", " (_|_) ", "  /_\\  "),
+    ("  / \\  ", " <   > ", "  \\ /  "),
+    (" /\\_/\\ ", " \\   / ", "  \\_/  "),
+    ("  / \\  ", " (_ _) ", "  /_\\  "),
+    (" \\ | / ", " - * - ", " / | \\ "),
+)
+_SHORT_LABELS = {"wild": "W", "suit": "Su", "skip": "Sk", "rev": "Rv", "again": "Ag"}
+
+
+class Face(NamedTuple):
+    card: Card
+    label: str = ""  # its effect
+    tag: str = ""  # on its top edge: "new", or its place in a set
+    style: str = "face"
+    named: int | None = None  # a suit to show in place of its own
+
+
+def rank_text(card: Card) -> str:
+    rank = rank_of(card)
+    return "Jo" if rank is None else RANKS[rank]
+
+
+def sign(suit: int | None) -> str:
+    return "★" if suit is None else SIGNS[suit]
+
+
+def short(card: Card) -> str:
+    return rank_text(card) + sign(suit_of(card))
+
+
+def chip(card: Card, theme: Theme) -> Span:
+    """A card that fits in a line of text."""
+    return short(card), f"face {theme.ink(suit_of(card))} strong"
+
+
+def chips(cards: list[Card] | tuple[Card, ...], theme: Theme) -> list[Span]:
+    return [span for card in cards for span in (chip(card, theme), (" ", ""))]
+
+
+def draw_card(canvas: Canvas, box: Box, face: Face, showing: int = WIDTH) -> None:
+    """`showing` is how many columns the next card will leave uncovered."""
+    suit, style = suit_of(face.card), face.style
+    ink = f"{style} {canvas.theme.ink(suit)} strong"
+    room = min(showing, box.width - 1) - 1
+    x, y = box.x + 1, box.y + 1
+    canvas.frame(box, style, heavy=style == "face-chosen")
+    if box.height < HEIGHT or room < 8:
+        canvas.put(x, y, rank_text(face.card), ink)
+        canvas.put(x, y + 1, sign(suit), ink)
+    else:
+        canvas.put(x, y, short(face.card), ink)
+        draw_pip(canvas, x + 1, y + 1, suit if face.named is None else face.named, style)
+        if len(face.label) < 7 and showing >= box.width - 1:
+            canvas.put(box.right - 1 - len(short(face.card)), box.bottom - 2, short(face.card), ink)
+    if face.label:
+        canvas.put(x, box.bottom - 2, _label(face.label, room), f"{style} label")
+    if face.tag:
+        canvas.put(x, box.y, face.tag if len(face.tag) <= room else "★", "calm")
+
+
+def draw_pip(canvas: Canvas, x: int, y: int, suit: int | None, style: str) -> None:
+    pips = _ASCII_PIPS if canvas.theme.ascii else _PIPS
+    for row, line in enumerate(pips[-1 if suit is None else suit], y):
+        canvas.put(x, row, line, f"{style} {canvas.theme.ink(suit)}")
+
+
+def draw_back(canvas: Canvas, box: Box, chosen: bool = False) -> None:
+    canvas.frame(box, "back back-chosen" if chosen else "back", heavy=chosen, inside="░")
+
+
+def _label(label: str, room: int) -> str:
+    if len(label) <= room:
+        return label
+    words = [_SHORT_LABELS.get(word, word) for word in label.split()]
+    return fit(" ".join(words), room) if room > 3 else words[0][:room]

@@ -1,0 +1,47 @@
+"""The table top: an oval of green cloth with a wooden rim."""
+
+from functools import lru_cache
+from itertools import groupby
+from math import hypot
+
+from eights.client.screens.kit.canvas import Box, Canvas
+
+_FLOOR, _RIM, _CLOTH = range(3)
+# A cell is two square dots, one above the other.
+_CELLS = {
+    (_FLOOR, _FLOOR): (" ", ""),
+    (_FLOOR, _RIM): ("▄", "rim-edge"),
+    (_RIM, _FLOOR): ("▀", "rim-edge"),
+    (_RIM, _RIM): (" ", "rim"),
+    (_RIM, _CLOTH): ("▀", "rim-inside"),
+    (_CLOTH, _RIM): ("▄", "rim-inside"),
+    (_CLOTH, _CLOTH): (" ", "felt"),
+}
+
+
+def draw_cloth(canvas: Canvas, box: Box) -> None:
+    if not canvas.theme.blocks:
+        canvas.frame(box, "felt")
+        return
+    for y, row in enumerate(_oval(box.width, box.height), box.y):
+        x = box.x
+        for text, style in row:
+            x = canvas.put(x, y, text, style)
+
+
+@lru_cache(maxsize=4)
+def _oval(width: int, height: int) -> list[list[tuple[str, str]]]:
+    radius = height * 0.62
+
+    def on_table(x: int, y: int) -> bool:
+        beyond_x = max(0, abs(x + 0.5 - width / 2) - (width / 2 - radius))
+        beyond_y = max(0, abs(y + 0.5 - height) - (height - radius))
+        return hypot(beyond_x, beyond_y) <= radius
+
+    def dot(x: int, y: int) -> int:
+        if not on_table(x, y):
+            return _FLOOR
+        return _CLOTH if all(map(on_table, (x - 1, x + 1, x, x), (y, y, y - 1, y + 1))) else _RIM
+
+    rows = ((_CELLS[dot(x, 2 * y), dot(x, 2 * y + 1)] for x in range(width)) for y in range(height))
+    return [[(sign * len(list(run)), style) for (sign, style), run in groupby(row)] for row in rows]

@@ -1,0 +1,61 @@
+"""Where everything goes, for a window of some size and a table of so many seats."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from eights.client.screens.kit.canvas import Box
+from eights.client.screens.table import cardart
+
+HAND_ROWS = 9
+_ON_EACH_SIDE = (0, 0, 0, 1, 1, 1, 1, 2, 2, 3, 3)  # by the number of seats; the rest sit across
+
+
+class Layout(NamedTuple):
+    roomy: bool  # seats get a frame, and the feed a whole column
+    felt: Box
+    stock: Box
+    pile: Box
+    plates: tuple[Box, ...]  # clockwise, from the seat at the bottom
+    prompt: Box
+    hand: Box
+    feed: Box
+
+
+@lru_cache(maxsize=8)
+def lay_out(body: Box, seats: int) -> Layout:
+    roomy = body.width >= 112 and body.height >= 34
+    body = body.centred(170, 44)
+    feed_width = min(44, max(25, body.width * 2 // 7 if body.width > 90 else 0))
+    width = body.width - feed_width
+    gap = int(body.height >= 26)
+    hand = Box(body.x, body.bottom - HAND_ROWS - gap, width if roomy else body.width, HAND_ROWS)
+    prompt = Box(hand.x + 1, hand.y - 1 - gap, hand.width - 2, 1)
+    arena = Box(body.x, body.y + gap, width, prompt.y - body.y - 2 * gap)
+    feed = Box(arena.right, body.y, feed_width, body.height if roomy else prompt.y - body.y)
+
+    plate_width, plate_height = (19, 4) if roomy else (12 if width < 62 else 14, 2)
+    beside = _ON_EACH_SIDE[seats]
+    felt_width = min(60 if roomy else 40, width - 2 * (plate_width + 1 + roomy if beside else 6))
+    under = plate_height * roomy  # for the bottom plate, which otherwise is written on the rim
+    whole = arena.centred(felt_width, plate_height + 14 + under if roomy else 14)
+    felt = Box(whole.x, whole.y + plate_height, felt_width, whole.height - plate_height - under)
+
+    between = 4 if felt_width > 34 else 2
+    middle = felt.centred(9 + between + cardart.WIDTH, cardart.HEIGHT + 2 + roomy)
+    stock = Box(middle.x, max(middle.y, felt.y + 1), 9, cardart.HEIGHT)
+    pile = Box(stock.right + between, stock.y, cardart.WIDTH, cardart.HEIGHT)
+
+    pitch = plate_height + 1 + (beside < 3)
+    top = felt.y + (felt.height - pitch * beside + 2) // 2
+    rows = [top + i * pitch for i in range(beside)]
+    wide = plate_width if roomy else 16
+    across = seats - 1 - 2 * beside
+    first = arena.centred(across * (wide + 2) - 2, 1).x
+    mine = felt.centred(plate_width if roomy else min(30, felt_width - 4), 1)
+    plates = (
+        Box(mine.x, felt.bottom - (not roomy), mine.width, plate_height if roomy else 1),
+        *(Box(felt.x - plate_width - 1, y, plate_width, plate_height) for y in reversed(rows)),
+        *(Box(first + i * (wide + 2), whole.y, wide, plate_height) for i in range(across)),
+        *(Box(felt.right + 1, y, plate_width, plate_height) for y in rows),
+    )
+    return Layout(roomy, felt, stock, pile, plates, prompt, hand, feed)

@@ -1,0 +1,143 @@
+"""Putting a move together: the cursor, what has been typed, and the cards gathered for a set."""
+
+from contextlib import suppress
+
+from eights.client.line.typed import NotAMove, Wish, read_wish
+from eights.client.screens.table.fan import Marks, sorted_cards
+from eights.engine.cards import RANK_SPELLINGS, SAME_RANK, Card, twins
+from eights.engine.errors import UsageError
+from eights.engine.moves import DRAW, PASS, IllegalMove, Move, Play
+from eights.engine.view import SeatView
+
+MAX_TYPED = 40
+REACTION_SECONDS = 0.15  # nobody answers a new screen sooner, so such a key was meant for the old one
+REPEAT_SECONDS = 0.3  # presses closer than this are one held or hammered key
+
+
+class Guard:
+    """Keeps a key that was meant for another moment from making a move."""
+
+    def __init__(self) -> None:
+        self._until = float("-inf")
+
+    def arm(self, now: float, seconds: float = REACTION_SECONDS) -> None:
+        self._until = max(self._until, now + seconds)
+
+    def admits(self, now: float) -> bool:
+        if now < self._until:
+            self.arm(now, REPEAT_SECONDS)
+        return now >= self._until
+
+
+class Picker:
+    def __init__(self, view: SeatView, sort: str) -> None:
+        self.view = view
+        self.sort = sort
+        self.cursor: Card | None = None
+        self.on_stock = False
+        self.typed = ""
+        self.typed_early = False  # it was begun before this turn
+        self.in_set: list[Card] = []
+        self.suit: int | None = None  # that a hint would name
+        self.follow(view)
+
+    @property
+    def cards(self) -> list[Card]:
+        return sorted_cards(self.view.cards, self.sort)
+
+    @property
+    def stock_move(self) -> Move | None:
+        """What choosing the stock does now."""
+        return DRAW if self.view.allows(DRAW) else PASS if self.view.allows(PASS) else None
+
+    def marks(self, fresh: int) -> Marks:
+        return Marks(None if self.on_stock else self.cursor, fresh, self.in_set)
+
+    def follow(self, view: SeatView) -> None:
+        """The table has moved on. On my turn the cursor goes to something that I may do."""
+        place = self.cards.index(self.cursor) if self.cursor in self.cards else 0
+        self.view, self.in_set, self.suit = view, [], None
+        self.typed_early = bool(self.typed)
+        cards = self.cards
+        if self.cursor not in cards:
+            self.cursor = cards[min(place, len(cards) - 1)] if cards else None
+        self.on_stock = view.my_turn and not view.playable
+        if view.playable and self.cursor is not None and not view.playable >> self.cursor & 1:
+            self.cursor = self._plainest(view.playable)
+
+    def point(self, card: Card | None) -> None:
+        """Put the cursor on a card, or with None on the stock."""
+        self.typed, self.on_stock = "", card is None
+        if card is not None:
+            self.cursor = card
+
+    def step(self, by: int, among: int = -1) -> None:
+        """Go round the hand, to the next card in the mask `among`."""
+        cards = self.cards
+        start = cards.index(self.cursor) - by * self.on_stock if self.cursor in cards else 0
+        around = (cards[(start + by * steps) % len(cards)] for steps in range(1, len(cards) + 1))
+        self.point(next((card for card in around if among >> card & 1), self.cursor))
+
+    def clear(self) -> None:
+        self.typed, self.in_set = "", []
+
+    def type(self, text: str) -> None:
+        """Set what is typed, and let the cursor follow it."""
+        self.typed_early = self.typed_early and bool(self.typed)
+        self.typed = text[:MAX_TYPED]
+        if meant := self._meant():
+            self.cursor, self.on_stock = self._plainest(meant & self.view.playable or meant), False
+
+    def toggle_in_set(self) -> None:
+        card = self.cursor
+        if card in self.in_set:
+            self.in_set.remove(card)
+        elif card is not None:
+            if self.in_set and not SAME_RANK[self.in_set[0]] >> card & 1:
+                raise IllegalMove("A set is cards of one rank. Esc starts again.")
+            self.in_set.append(card)
+
+    def suggest(self, move: Move) -> None:
+        if isinstance(move, Play):
+            self.point(move.cards[-1])
+            self.in_set, self.suit = list(move.cards) if len(move.cards) > 1 else [], move.suit
+        elif move == self.stock_move:
+            self.point(None)
+
+    def wish(self) -> Wish:
+        """What Enter means now. It uses up what was typed."""
+        typed, by_rank = self.typed, self._rank_typed() is not None
+        meant, self.typed = self._meant(), ""
+        if by_rank and not meant:
+            raise IllegalMove(f"You hold no {typed.upper()}.")
+        if typed and not by_rank:
+            try:
+                return read_wish(typed)
+            except NotAMove as error:
+                raise UsageError(f"{error} Type a card as 8h. To chat, press c first.") from None
+        if self.on_stock or self.cursor is None:
+            return Wish(other=self.stock_move or DRAW)
+        joins = not self.in_set or (
+            self.cursor not in self.in_set and SAME_RANK[self.in_set[0]] >> self.cursor & 1
+        )
+        return Wish((*self.in_set, self.cursor) if joins else tuple(self.in_set))
+
+    def _rank_typed(self) -> int | None:
+        """The mask of a rank, if no more than that has been typed."""
+        typed = self.typed.strip().lower()
+        if len(typed) > 1 and "joker".startswith(typed):
+            return SAME_RANK[-1]
+        rank = RANK_SPELLINGS.get("10" if typed == "1" else typed)
+        return None if rank is None else SAME_RANK[rank]
+
+    def _meant(self) -> int:
+        """The mask of my cards that fit what is typed."""
+        meant = self._rank_typed()
+        if meant is None:
+            with suppress(UsageError, IndexError):
+                meant = twins(read_wish(self.typed).cards[-1])
+        return self.view.cards & (meant or 0)
+
+    def _plainest(self, cards: int) -> Card:
+        """The first of these, leaving wild cards for last."""
+        return sorted_cards(cards & ~self.view.hand.pack.wild or cards, self.sort)[0]

@@ -1,0 +1,126 @@
+"""The end of a hand, the end of the match, and the score sheet."""
+
+from random import Random
+
+from eights.client.narrate import hand_end_words, match_words
+from eights.client.screens.kit.canvas import Box, Canvas, Span, columns, pad, wrap
+from eights.client.screens.kit.menu import Pager, Row, paragraphs
+from eights.client.screens.kit.theme import Theme
+from eights.client.screens.table import cardart
+from eights.client.screens.table.cardart import Face
+from eights.client.screens.table.seats import STILL_IN, my_seat, names
+from eights.client.session.snapshot import HandSummary, Snapshot
+from eights.client.text import counted
+from eights.engine.cards import Card
+
+CONFETTI_SECONDS = 2.5
+
+
+def draw_hand_end(canvas: Canvas, box: Box, snap: Snapshot, summary: HandSummary, pager: Pager) -> Box:
+    """Return the part of `box` that was used."""
+    card_room = cardart.WIDTH + 2 if summary.top is not None else 0
+    room = box.width - 4 - card_room
+    outcome = hand_end_words(summary.number, summary.end, summary.winners, names(snap), my_seat(snap))
+    rows = [*_banner(outcome, room), [], *_hand_rows(snap, summary, canvas.theme, room)]
+    box = box._replace(height=min(box.height, max(len(rows), cardart.HEIGHT) + 4))
+    inside = canvas.panel(box, "Scores", "key").inset(0, 1)
+    if summary.top is not None:
+        cardart.draw_card(canvas, Box(inside.x, inside.y, cardart.WIDTH, cardart.HEIGHT), Face(summary.top))
+    pager.draw(canvas, inside._replace(x=inside.x + card_room, width=room), rows)
+    return box
+
+
+def _hand_rows(snap: Snapshot, summary: HandSummary, theme: Theme, room: int) -> list[Row]:
+    indent = _name_room(snap)
+    card_room = room - indent - 14
+    rows: list[Row] = [[(pad("", indent) + pad("cards left", card_room) + " points  total", "dim")]]
+    for seat, player in enumerate(snap.players):
+        first, *rest = held_rows(summary.cards[seat], theme, card_room)
+        gap = " " * (card_room - sum(columns(text) for text, _ in first))
+        name = pad(f"{'★' if seat in summary.winners else ' '} {player.name}", indent - 1) + " "
+        score = f"{summary.scores[seat]:>+7}" if summary.scores[seat] else "      0"
+        style = "strong" if player.mine else ""
+        rows.append([(name, style), *first, (gap + score, style), (f"{summary.totals[seat]:>7}", "strong")])
+        rows += ([(" " * indent, ""), *row] for row in rest)
+    return rows
+
+
+def held_rows(cards: tuple[Card, ...] | None, theme: Theme, room: int) -> list[list[Span]]:
+    if not cards:
+        return [[("not shown" if cards is None else "none", "dim")]]
+    each = max(1, room // 4)
+    return [cardart.chips(cards[start : start + each], theme) for start in range(0, len(cards), each)]
+
+
+def draw_match_end(canvas: Canvas, box: Box, snap: Snapshot, pager: Pager, since: float) -> Box:
+    """Return the part of `box` that was used."""
+    room = box.width - 4
+    totals = [player.total for player in snap.players]
+    rows: list[Row] = [
+        *_banner(f"★ {match_words(snap.winners, totals, names(snap), my_seat(snap))} ★", room),
+        [],
+        *_standings(snap, room),
+        [],
+        [("✓ Every step was verified. ", "good"), ("Compare aloud: ", "dim"), (snap.fingerprint, "strong")],
+        *paragraphs([f"Log: {snap.log}"] if snap.log else [], room, "dim"),
+    ]
+    box = box._replace(height=min(box.height, len(rows) + 4))
+    inside = canvas.panel(box, "End of the match", "key")
+    if my_seat(snap) in snap.winners:
+        _draw_confetti(canvas, inside, since)
+    pager.draw(canvas, inside.inset(0, 1), rows)
+    return box
+
+
+def score_sheet(snap: Snapshot, room: int) -> list[Row]:
+    width = min(12, (room - 6) // len(snap.players))
+    head = "".join(pad(player.name, width - 1) + " " for player in snap.players)
+    hands = [(str(done.number), done.scores) for done in snap.summaries if done.winners]
+    return [
+        [("Hand  ", "dim"), (head, "strong")],
+        *(
+            [(f"{label:<6}", "dim"), ("".join(f"{n:<{width}}" for n in scores), "")]
+            for label, scores in hands
+        ),
+        [("Total " + "".join(f"{player.total:<{width}}" for player in snap.players), "strong")],
+    ]
+
+
+def _standings(snap: Snapshot, room: int) -> list[Row]:
+    players, indent = snap.players, _name_room(snap)
+    ranks = [
+        (seat not in snap.winners, player.presence not in STILL_IN, player.total)
+        for seat, player in enumerate(players)
+    ]
+    highest = max(1, *(player.total for player in players))
+    rows: list[Row] = []
+    for seat in sorted(range(len(players)), key=ranks.__getitem__):
+        player = players[seat]
+        wins = counted(sum(seat in summary.winners for summary in snap.summaries), "hand") + " won"
+        note = wins if player.presence in STILL_IN else player.presence.value
+        place = sorted(ranks).index(ranks[seat]) + 1
+        bar = "━" * ((room - indent - 34) * player.total // highest)
+        line = f"{place:>2}. {pad(player.name, indent)}{player.total:>4} points  "
+        rows.append([(line, "strong" if player.mine else ""), (f"{note:<14}", "dim"), (bar, "backs")])
+    return rows
+
+
+def _banner(text: str, room: int) -> list[Row]:
+    lines = wrap(text, room - 2)
+    return [[(" " * ((room - columns(line) - 2) // 2), ""), (f" {line} ", "chosen")] for line in lines]
+
+
+def _name_room(snap: Snapshot) -> int:
+    return min(20, max(columns(player.name) for player in snap.players) + 4)
+
+
+def _draw_confetti(canvas: Canvas, box: Box, since: float) -> None:
+    fallen = canvas.progress(since, CONFETTI_SECONDS) * 3 * box.height
+    scatter = Random(8)
+    for index in range(box.width):
+        y = int(fallen - scatter.random() * 2 * box.height)
+        x = scatter.randrange(box.width)
+        if 0 <= y < box.height:
+            canvas.put(
+                box.x + x, box.y + y, "♣♦♥♠★"[index % 5], ("good", "key", "red", "dim", "warn")[index % 5]
+            )

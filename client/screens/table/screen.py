@@ -1,0 +1,225 @@
+"""A match from the draw for dealer to the winner, for a player or a spectator."""
+
+import sys
+from functools import partial
+
+from eights.client.screens import commands
+from eights.client.screens.kit.canvas import Box, Canvas
+from eights.client.screens.kit.dialogs import Page
+from eights.client.screens.kit.menu import Pager
+from eights.client.screens.kit.screen import Actions, draw_header
+from eights.client.screens.options import options_form, step_pace
+from eights.client.screens.sitting import Sitting, SittingScreen
+from eights.client.screens.table import dealer_draw, feed, felt, results
+from eights.client.screens.table.layout import Layout, lay_out
+from eights.client.screens.table.menus import Leaving, vote_choice
+from eights.client.screens.table.motion import Motion
+from eights.client.screens.table.picker import REPEAT_SECONDS, Guard
+from eights.client.screens.table.prompt import prompt, stock_offer
+from eights.client.screens.table.scene import draw_prompt, draw_scene, heading
+from eights.client.screens.table.seats import other_people
+from eights.client.screens.table.turn import MyHand
+from eights.client.session.snapshot import HandSummary, Phase, Snapshot
+from eights.client.text import listed
+
+
+class TableScreen(SittingScreen):
+    def __init__(self, sitting: Sitting) -> None:
+        super().__init__(sitting)
+        self._motion = Motion()
+        self._guard = Guard()
+        self._hand: MyHand | None = None
+        self._pager = Pager()
+        self._unread: list[HandSummary] = []
+        self._drawing_since: float | None = None  # while the draw for dealer is on show
+        self._finished_since = 0.0
+        self._my_last_turn = (-1, -1)  # a turn rings once, however many draws it takes
+
+    def follow(self, before: Snapshot) -> None:
+        snap, now = self.snap, self.stage.clock()
+        self._motion.follow(before.hand, snap.hand, now)
+        if snap.dealer_draw and not before.dealer_draw and snap.hand_number <= 1 and not _under_way(snap):
+            self._drawing_since = now
+            self.session.hold(True)
+            self.stage.terminal.later(dealer_draw.seconds(snap), self._end_dealer_draw)
+        if before.phase is Phase.TABLE and len(snap.summaries) > len(before.summaries):
+            if not self._unread:
+                self._guard.arm(now, REPEAT_SECONDS)
+            # Someone who has walked away comes back to the hand that they left and the latest.
+            self._unread[1:] = snap.summaries[-1:]
+            self.session.hold(True)
+        if snap.phase is not before.phase:
+            self._finished_since = now
+        moved_on = (snap.turn_id, snap.my_turn) != (before.turn_id, before.my_turn)
+        if snap.my_turn and snap.hand and moved_on:
+            self._guard.arm(now)
+            turn = (len(snap.summaries), snap.hand.turns)
+            if turn != self._my_last_turn and self.home.settings.bell:
+                self.stage.terminal.bell()
+            self._my_last_turn = turn
+        self._follow_my_hand(snap.hand_number != before.hand_number, moved_on)
+
+    def _follow_my_hand(self, new_deal: bool, moved_on: bool) -> None:
+        snap = self.snap
+        if self._hand and (snap.view is None or new_deal):
+            self._hand.withdraw()
+            self._hand = None
+        if self._hand and snap.view:
+            self._hand.follow(snap.view, moved_on)
+        elif snap.view:
+            self._hand = MyHand(self.sitting, snap.view, self._guard)
+
+    def close(self) -> None:
+        self._drawing_since = None
+        self.session.hold(False)
+        super().close()
+
+    def title(self) -> str:
+        return "Your turn! - eights" if self.snap.my_turn else "eights"
+
+    # Drawing
+
+    def draw(self, canvas: Canvas) -> None:
+        snap = self.snap
+        mark = ("watching · " if snap.watching else "") + ("✓ verified" if snap.verified else "")
+        body = draw_header(canvas, heading(snap), mark)
+        layout = lay_out(body, len(snap.players))
+        if self._unread or snap.phase is Phase.FINISHED:
+            self._draw_results(canvas, body, layout)
+        else:
+            lines = self.sitting.latest_lines()
+            if self._drawing_since is not None:  # the story would give the draw away
+                lines = [line for line in lines if line.kind == "chat"]
+            feed.draw_feed(canvas, layout.feed, lines, not snap.solo)
+            self._draw_play(canvas, layout)
+        self.draw_chat(canvas)
+
+    def _draw_play(self, canvas: Canvas, layout: Layout) -> None:
+        snap = self.snap
+        if self._drawing_since is not None:
+            draw_scene(canvas, layout, Snapshot(snap.phase, players=snap.players), self._motion)
+            felt.draw_words(canvas, layout.felt, "Who deals?", "The highest card.")
+            dealer_draw.draw_dealer_draw(canvas, layout, snap, self._drawing_since)
+            canvas.target(canvas.box, self._end_dealer_draw)
+            return
+        picker = self._hand.picker if self._hand else None
+        offer = stock_offer(picker) if picker and snap.my_turn else ""
+        draw_scene(canvas, layout, snap, self._motion, offer, bool(picker and picker.on_stock))
+        draw_prompt(canvas, layout.prompt, prompt(snap, picker), snap)
+        if self._hand:
+            self._hand.draw(canvas, layout)
+        elif snap.hand:
+            why = (
+                "You are watching: no hidden card reaches you." if snap.watching else "You sit out this hand."
+            )
+            canvas.centre(layout.hand, layout.hand.y + 4, (why, "dim"))
+
+    def _draw_results(self, canvas: Canvas, body: Box, layout: Layout) -> None:
+        snap = self.snap
+        box = body._replace(height=body.height - 1).centred(100, 32)
+        if self._unread:
+            used = results.draw_hand_end(canvas, box, snap, self._unread[0], self._pager)
+            canvas.target(used, self._continue)
+        else:
+            used = results.draw_match_end(canvas, box, snap, self._pager, self._finished_since)
+        if (rest := box.below(used.height)).height > 2:
+            feed.draw_lines(canvas, canvas.panel(rest, "Moves and chat"), self.sitting.latest_lines())
+        if snap.my_turn:
+            canvas.centre(body, box.bottom, (" The next hand has begun, and it is your turn. ", "chosen"))
+        elif snap.rematch:
+            canvas.centre(
+                body, box.bottom, (f" Waiting for a rematch: {listed(snap.rematch)}. Press r. ", "calm")
+            )
+
+    # Input
+
+    def own_actions(self) -> Actions:
+        snap = self.snap
+        finished = snap.phase is Phase.FINISHED
+        actions: Actions = {}
+        if self._drawing_since is not None:
+            actions[commands.CONTINUE] = self._end_dealer_draw
+        elif self._unread or finished:
+            actions |= self._pager.actions()
+            actions[commands.CONTINUE] = self._continue if self._unread else None
+        elif self._hand:
+            actions |= self._hand.actions()
+        if finished and not snap.watching:
+            actions[commands.REMATCH] = self.session.rematch
+        if other_people(snap) and not (finished or snap.watching):
+            pressing = any(wait.why != "turn" for wait in snap.waits) or any(
+                p.kick_votes for p in snap.players
+            )
+            actions[commands.VOTE if pressing else commands.VOTE.quiet] = self._vote
+        return actions | {
+            commands.STORY: self._show_story,
+            commands.SCORES: self._show_scores,
+            commands.FASTER: partial(self._change_pace, -1),
+            commands.SLOWER: partial(self._change_pace, 1),
+            commands.OPTIONS: lambda: self.stage.show(
+                options_form(self.stage, self.home, self.session.set_pace)
+            ),
+        }
+
+    def leave(self) -> None:
+        if self.snap.phase is Phase.FINISHED or self.snap.watching:
+            self.session.close()
+        else:
+            self.stage.show(Leaving(self.sitting))
+
+    def take(self, key: str) -> bool:
+        """Once a card is being typed, letters belong to it. So does a letter that means nothing else."""
+        if self.field or self._hand is None or self._unread or self._drawing_since is not None:
+            return super().take(key)
+        picker = self._hand.picker
+        bound = any(key.lower() in command.keys for command in self.actions())
+        if len(key) > 1 or key in "!?" or (bound and not picker.typed):
+            return False
+        picker.type((picker.typed + key).lstrip())
+        return True
+
+    def scroll(self, rows: int) -> None:
+        if self._unread or self.snap.phase is Phase.FINISHED:
+            self._pager.scroll(rows)
+        elif self._hand:
+            self._hand.picker.step(rows)
+
+    def chat_closed(self) -> None:
+        self._guard.arm(self.stage.clock())
+
+    def _end_dealer_draw(self) -> None:
+        if self._drawing_since is not None:
+            self._drawing_since = None
+            self._back_to_play()
+
+    def _continue(self) -> None:
+        if self._guard.admits(self.stage.clock()):
+            del self._unread[0]
+            self._pager = Pager()
+            self._finished_since = self.stage.clock()
+            self._back_to_play()
+
+    def _back_to_play(self) -> None:
+        self._guard.arm(self.stage.clock())
+        self.session.hold(bool(self._unread))
+
+    def _vote(self) -> None:
+        self.stage.show(vote_choice(self.sitting))
+
+    def _show_story(self) -> None:
+        rows = partial(feed.story_rows, self.sitting.lines, self.stage.theme)
+        self.stage.show(Page(self.stage, "Moves and chat", rows, top=sys.maxsize))
+
+    def _show_scores(self) -> None:
+        self.stage.show(
+            Page(self.stage, "Scores", lambda room: results.score_sheet(self.snap, room), sys.maxsize)
+        )
+
+    def _change_pace(self, step: int) -> None:
+        step_pace(self.home, self.session.set_pace, step)
+        self.stage.notify(f"Your bots now pause {self.home.settings.pace:g} seconds before a move.")
+
+
+def _under_way(snap: Snapshot) -> bool:
+    """Whether the first hand is past its opening, as when a table is resumed or watched."""
+    return bool(snap.summaries or (snap.hand and len(snap.hand.events) > 1))

@@ -1,0 +1,139 @@
+"""My side of the table: my cards, and everything between a key or a click and a move."""
+
+from dataclasses import replace
+from functools import partial
+
+from eights.client.line.typed import Wish
+from eights.client.narrate import move_words
+from eights.client.screens import commands
+from eights.client.screens.kit.canvas import Canvas
+from eights.client.screens.kit.screen import Actions, Screen
+from eights.client.screens.sitting import Sitting
+from eights.client.screens.table.fan import draw_fan
+from eights.client.screens.table.layout import Layout
+from eights.client.screens.table.picker import REPEAT_SECONDS, Guard, Picker
+from eights.client.screens.table.prompt import stock_offer
+from eights.client.screens.table.suit_choice import SuitChoice, call_choice, call_is_due
+from eights.engine.cards import Card
+from eights.engine.moves import DRAW, PASS, IllegalMove, Move
+from eights.engine.view import SeatView
+
+
+class MyHand:
+    def __init__(self, sitting: Sitting, view: SeatView, guard: Guard) -> None:
+        self._sitting = sitting
+        self._stage = sitting.stage
+        self._guard = guard
+        self._question: Screen | None = None
+        self.picker = Picker(view, sitting.home.settings.sort)
+
+    def follow(self, view: SeatView, moved_on: bool) -> None:
+        if moved_on:
+            self.withdraw()
+            self.picker.follow(view)
+        self.picker.view = view
+
+    def withdraw(self) -> None:
+        """Take down a question about a play that can no longer be made."""
+        if self._question and self._question in self._stage.screens:
+            self._question.close()
+
+    def draw(self, canvas: Canvas, layout: Layout) -> None:
+        picker = self.picker
+        picker.sort = self._sitting.home.settings.sort
+        marks = picker.marks(self._sitting.snap.fresh)
+        for card, place in draw_fan(canvas, layout.hand, picker.view, picker.sort, marks):
+            hover = None if card == marks.chosen else partial(picker.point, card)
+            gather = partial(self._gather, card) if self._may_gather() else None
+            canvas.target(place, partial(self._click, card), hover, gather)
+        canvas.target(layout.stock, partial(self._click, None))
+
+    def actions(self) -> Actions:
+        picker, view = self.picker, self.picker.view
+        mine = self._sitting.snap.my_turn
+        verb = stock_offer(picker) if picker.on_stock and not picker.typed else commands.PLAY.label
+        call = (
+            commands.CALL if mine and call_is_due(view, max(1, len(picker.in_set))) else commands.CALL.quiet
+        )
+        return {
+            commands.PREVIOUS_CARD: partial(picker.step, -1),
+            commands.RIGHT: partial(picker.step, 1),
+            commands.PLAY._replace(label=verb if mine else ""): self._confirm,
+            call: partial(self._confirm, announce=True) if view.hand.rules.announce_penalty else None,
+            commands.DRAW if view.allows(DRAW) and not picker.on_stock else commands.DRAW.quiet: partial(
+                self._make, Wish(other=DRAW)
+            ),
+            commands.PASS if view.allows(PASS) and not picker.on_stock else commands.PASS.quiet: partial(
+                self._make, Wish(other=PASS)
+            ),
+            commands.ADD_TO_SET: picker.toggle_in_set if self._may_gather() else None,
+            commands.NEXT_PLAYABLE: partial(picker.step, 1, view.playable),
+            commands.TO_STOCK: partial(picker.point, None),
+            commands.DOWN: partial(picker.point, picker.cursor),
+            commands.HINT: self._ask_hint if mine else None,
+            commands.SORT: self._sort,
+            commands.ERASE: partial(picker.type, picker.typed[:-1]),
+            commands.CANCEL: picker.clear if picker.typed or picker.in_set else None,
+        }
+
+    def _may_gather(self) -> bool:
+        view = self.picker.view
+        return view.hand.rules.play_sets and bool(view.playable) and not view.hand.just_drew
+
+    def _gather(self, card: Card) -> None:
+        self.picker.point(card)
+        self.picker.toggle_in_set()
+
+    def _click(self, card: Card | None) -> None:
+        self.picker.point(card)
+        self._confirm()
+
+    def _confirm(self, announce: bool = False) -> None:
+        picker = self.picker
+        if picker.typed and picker.typed_early and self._sitting.snap.my_turn:
+            picker.type(picker.typed)
+            picker.clear()
+            raise IllegalMove("You typed that before your turn. Look at the table, then choose.")
+        wish = picker.wish()
+        self._make(wish._replace(announce=wish.announce or announce))
+
+    def _make(self, wish: Wish) -> None:
+        snap, view, now = self._sitting.snap, self.picker.view, self._stage.clock()
+        if not snap.my_turn:
+            self._guard.arm(now, REPEAT_SECONDS)
+            raise IllegalMove("It is not your turn.")
+        if not self._guard.admits(now):
+            raise IllegalMove("Your turn has only just come. Look at the table, then choose.")
+        send = partial(self._sitting.session.play, turn_id=snap.turn_id)
+        if wish.other:
+            view.check(wish.other)
+            send(wish.other)
+            return
+        if not wish.cards:
+            raise IllegalMove("Choose a card first.")
+        play = view.play(wish.cards, wish.suit, wish.announce)
+        unnamed = view.needs_suit(play.cards) and play.suit is None
+        view.check(replace(play, suit=0) if unnamed else play)
+        if unnamed:
+            self._ask(SuitChoice(self._stage, view, play, send, self.picker.suit))
+        elif call_is_due(view, len(play.cards)) and not play.announce:
+            self._ask(call_choice(self._stage, view, play, send))
+        else:
+            send(play)
+
+    def _ask(self, question: Screen) -> None:
+        self._question = question
+        self._stage.show(question)
+
+    def _ask_hint(self) -> None:
+        turn_id = self._sitting.snap.turn_id
+        self._sitting.session.hint(lambda move: self._stage.terminal.post(partial(self._hint, move, turn_id)))
+
+    def _hint(self, move: Move, turn_id: int) -> None:
+        if turn_id == self._sitting.snap.turn_id:
+            self.picker.suggest(move)
+            self._stage.notify(f"Hint: {move_words(move, self.picker.view.hand)}.")
+
+    def _sort(self) -> None:
+        self.picker.sort = "rank" if self.picker.sort == "suit" else "suit"
+        self._sitting.home.save_settings(sort=self.picker.sort)

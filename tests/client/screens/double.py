@@ -1,0 +1,183 @@
+"""A session with an open deck and no thread, and a player who sits at a stage with no terminal."""
+
+from dataclasses import replace
+from random import Random
+
+from eights.client.bots import make_bot
+from eights.client.home import Home
+from eights.client.narrate import event_words
+from eights.client.screens.kit.screen import Stage
+from eights.client.screens.options import theme_of
+from eights.client.screens.phases import SCREENS
+from eights.client.screens.sitting import Sitting
+from eights.client.session.snapshot import HandSummary, Line, Phase, Player, Snapshot, Terms
+from eights.engine.cards import PACK_SIZE, cards_in, mask_of, parse_card, suit_of
+from eights.engine.errors import EightsError
+from eights.engine.match import Match
+from eights.engine.open_table import OpenTable
+from eights.engine.pack import Pack
+from eights.engine.rules import amend
+from eights.engine.rules_file import load_rules
+from eights.engine.view import SeatView
+
+NAMES = ("Ana", "Ben", "Cleo", "Dev", "Eli", "Fay", "Gus", "Hana", "Ivo", "Jude")
+
+
+class OpenSession:
+    """I am seat 0. The others move when told to. Any other command is only noted in `calls`."""
+
+    def __init__(self, rules="classic", seats=4, hands=0, seed=1, names=NAMES, **changes):
+        self.rng = Random(seed)
+        self.names = names[:seats]
+        self.bot = make_bot("steady", self.rng)
+        terms = Terms(amend(load_rules(rules), changes), hands)
+        self.match = Match(Pack(terms.rules, seats), hands)
+        players = tuple(Player(name, mine=seat == 0) for seat, name in enumerate(self.names))
+        self.snapshot = Snapshot(Phase.TABLE, terms, players, verified=1)
+        self.calls, self.moves = [], []
+        self._on_change = lambda snap: None
+        self._deal()
+
+    def __getattr__(self, command):
+        return lambda *args: self.calls.append((command, *args))
+
+    def start(self, on_change):
+        self._on_change = on_change
+        self.change()
+
+    def change(self, **changes):
+        self.snapshot = replace(self.snapshot, **changes)
+        self._on_change(self.snapshot)
+
+    def tell(self, kind, text, speaker=""):
+        lines = self.snapshot.lines
+        self.change(lines=(*lines[-50:], Line(lines[-1].number + 1 if lines else 1, kind, text, speaker)))
+
+    def close(self):
+        self.calls.append(("close",))
+        self.change(phase=Phase.CLOSED)
+
+    def hint(self, on_hint):
+        on_hint(self.bot.choose(self.table.view()))
+
+    def play(self, move, turn_id):
+        assert self.snapshot.my_turn and turn_id == self.snapshot.turn_id
+        self.moves.append(move)
+        self._apply(move)
+
+    def let_others_move(self):
+        hand_number = self.snapshot.hand_number
+        while not (self.snapshot.my_turn or self.match.over) and hand_number == self.snapshot.hand_number:
+            self._apply(self.bot.choose(self.table.view()))
+
+    def arrange(self, mine, top, turn=0, **facts):
+        """Give me these cards ("8h 2c", or a mask), with that one on the pile."""
+        table, hand = self.table, self.table.hand
+        held = mine if isinstance(mine, int) else mask_of(map(parse_card, mine.split()))
+        hand.pile, hand.turn = [parse_card(top)], turn
+        hand.suit = suit_of(hand.pile[0])
+        table.stock = cards_in(hand.pack.cards & ~held & ~mask_of(hand.pile))
+        Random(PACK_SIZE).shuffle(table.stock)
+        table.held = [held] + [mask_of(table.stock.pop() for _ in range(n)) for n in hand.counts[1:]]
+        hand.counts[0], hand.stock = held.bit_count(), len(table.stock)
+        vars(hand).update(facts)
+        hand._settle()
+        self._show()
+        return self
+
+    def _deal(self):
+        self.table = OpenTable.deal(self.match.deal(), self.rng)
+        self._show(hand_number=len(self.match.scores) + 1, fresh=0)
+
+    def _apply(self, move):
+        table, told, mine = self.table, len(self.table.hand.events), self.table.held[0]
+        table.play(move)
+        for event in table.hand.events[told:]:
+            self.tell("move", event_words(event, self.names, 0))
+        self._show(fresh=table.held[0] & (~mine | self.snapshot.fresh * (table.held[0] & mine == mine)))
+        if table.hand.end:
+            self._score()
+
+    def _score(self):
+        table, match, snap = self.table, self.match, self.snapshot
+        scores = match.score(table.hand, dict(enumerate(table.held)))
+        held = tuple(tuple(cards_in(cards)) for cards in table.held)
+        winners, top = table.hand.winners(scores), table.hand.pile[-1]
+        summary = HandSummary(snap.hand_number, table.hand.end, winners, held, scores, match.totals, top)
+        players = tuple(replace(p, total=total) for p, total in zip(snap.players, match.totals, strict=True))
+        self.change(summaries=(*snap.summaries, summary), players=players)
+        if match.over:
+            self.change(
+                phase=Phase.FINISHED, winners=match.winners, log="/logs/a.eights", fingerprint="51aa 9f2c"
+            )
+        else:
+            self._deal()
+
+    def _show(self, **changes):
+        hand = self.table.hand.copy()
+        view = SeatView(hand, 0, self.table.held[0], self.table.drawn)
+        self.change(hand=hand, view=view, my_turn=view.my_turn, turn_id=self.snapshot.turn_id + 1, **changes)
+
+
+class Desk:
+    """The `Terminal` of a stage, with a clock that moves only when the player takes a moment."""
+
+    def __init__(self, session=None, size=(80, 24), **settings):
+        self.home = Home()
+        self.home.override(**settings)
+        self.size, self.now, self.bells, self.timers = size, 0.0, 0, []
+        self.stage = Stage(self, theme_of(self.home), lambda: self.now)
+        self.session = session
+        if session:
+            Sitting(self.stage, self.home, session, SCREENS, lambda last: None)
+            self.wait()
+
+    def post(self, action):
+        try:
+            action()
+        except EightsError as error:
+            self.stage.notify(str(error))
+
+    def later(self, seconds, action):
+        self.timers.append((self.now + seconds, action))
+
+    def background(self, work, done):
+        self.post(lambda: done(work()))
+
+    def bell(self):
+        self.bells += 1
+
+    def wait(self, seconds=1.0):
+        self.now += seconds
+        due = [action for at, action in self.timers if at <= self.now]
+        self.timers = [(at, action) for at, action in self.timers if at > self.now]
+        for action in due:
+            self.post(action)
+
+    @property
+    def canvas(self):
+        return self.stage.draw(*self.size)
+
+    @property
+    def text(self):
+        return self.canvas.text()
+
+    def press(self, *keys, pause=0.5):
+        for key in keys:
+            self.post(lambda key=key: self.stage.press({"enter": "c-m", "tab": "c-i"}.get(key, key)))
+            self.wait(pause)
+
+    def type(self, text):
+        self.press(*text)
+
+    def find(self, text, from_row=0):
+        """Where `text` last shows on the screen."""
+        rows = list(enumerate(self.text.split("\n")))[from_row:]
+        return next((row.index(text), y) for y, row in reversed(rows) if text in row)
+
+    def click(self, text, right=False):
+        target = (
+            self.canvas.target_at(*self.find(text)) if isinstance(text, str) else self.canvas.target_at(*text)
+        )
+        self.post(lambda: self.stage.click(target.right_click if right else target.click))
+        self.wait()

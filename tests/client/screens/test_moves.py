@@ -1,0 +1,194 @@
+"""Putting one move together, and all the ways in which it must not be made by accident."""
+
+import pytest
+
+from eights.engine.cards import parse_card
+from eights.engine.moves import DRAW, Play
+from tests.client.screens.double import Desk, OpenSession
+
+HEARTS, SPADES = 2, 3
+
+
+def seated(mine, top="9h", rules="party", turn=0, **changes):
+    session = OpenSession(rules, **changes).arrange(mine, top, turn)
+    return Desk(session), session
+
+
+def play(*cards, suit=None, announce=False):
+    return Play(tuple(map(parse_card, cards)), suit, announce)
+
+
+def test_arrows_go_round_the_sorted_hand():
+    desk, session = seated("9c 3s 5h 7h")
+    desk.press("left", "enter")
+    assert session.moves == [play("7h")]
+
+
+def test_tab_skips_the_cards_that_do_not_fit():
+    desk, session = seated("9c 3s 4s 5h")
+    desk.press("tab", "enter")
+    assert session.moves == [play("5h")]
+
+
+def test_sorting_by_rank_is_remembered():
+    desk, _ = seated("9c 3s 5h")
+    assert desk.find("9♣")[0] < desk.find("3♠")[0]
+    desk.press("s")
+    assert desk.find("9♣")[0] > desk.find("3♠")[0]
+    assert type(desk.home)().settings.sort == "rank"
+
+
+@pytest.mark.parametrize("typed", ["10h", "TH", "1", "10", "10 hearts", "ten of hearts", "10x\bh"])
+def test_a_card_can_be_typed(typed):
+    desk, session = seated("9c 10s 10h 3d")
+    desk.press(*(key.replace("\b", "c-h") for key in typed), "enter")
+    assert session.moves == [play("10h")]
+
+
+@pytest.mark.parametrize(
+    "keys, why",
+    [
+        (["3", "s", "enter"], "three of spades"),
+        (["k", "d", "enter"], "don't hold the king of diamonds"),
+        (["7", "enter"], "You hold no 7"),
+        (["d"], "so you may not draw"),
+        (["up", "enter"], "so you may not draw"),
+        ([*"well done", "enter"], "To chat, press c"),
+    ],
+)
+def test_a_refused_move_says_why(keys, why):
+    desk, session = seated("9c 3s 5h")
+    desk.press(*keys)
+    assert why in " ".join(desk.text.split())
+    assert session.moves == []
+
+
+def test_suit_and_call_go_out_with_the_card():
+    desk, session = seated("8c 3s")
+    desk.press("enter")
+    assert "[✓] and call" in desk.text and session.moves == []
+    desk.press("enter")
+    assert session.moves == [play("8c", suit=SPADES, announce=True)]
+
+
+def test_the_call_can_be_left_out():
+    desk, session = seated("8c 3s")
+    desk.press("enter", "!", "h")
+    assert session.moves == [play("8c", suit=HEARTS)]
+
+
+@pytest.mark.parametrize("mine", ["8c 3s 4s", "5h 3s"])
+def test_escape_backs_out_of_a_play(mine):
+    desk, session = seated(mine)
+    before = desk.text
+    desk.press("enter")
+    assert desk.text != before
+    desk.press("escape")
+    assert (desk.text, session.moves) == (before, [])
+
+
+def test_no_suit_is_asked_for_on_going_out():
+    desk, session = seated("8c")
+    desk.press("enter")
+    assert session.moves == [play("8c")]
+
+
+def test_a_question_is_taken_down_when_the_table_moves_on():
+    desk, session = seated("8c 3s 4s")
+    desk.press("enter")
+    session.arrange("8c 3s 4s", "9h", turn=1)
+    assert "name a suit" not in desk.text
+
+
+def test_a_set_is_gathered_by_space_or_right_click():
+    desk, session = seated("5h 5s 5c 3d 4d", play_sets=True)
+    desk.press(" ")
+    desk.click("5♣", right=True)
+    desk.click("3♦", right=True)
+    assert "one rank" in desk.text
+    desk.click("5♠")
+    assert session.moves == [play("5h", "5c", "5s")]
+
+
+def test_a_penalty_can_be_taken_or_added_to():
+    desk, session = seated("2c 3s 4s", stacking="same-rank")
+    session.arrange("2c 3s 4s", "2h", pending=4)
+    desk.wait()
+    assert "+4" in desk.text and "take 4 cards" in desk.text
+    desk.press("up", "enter")
+    assert session.moves == [DRAW]
+
+
+def test_keys_out_of_turn_are_not_kept_for_later():
+    desk, session = seated("9c 5h 3s", turn=1)
+    desk.press("enter", "d", "!", *"5h", "enter")
+    desk.click("9♣")
+    assert "not your turn" in desk.text
+    session.arrange("9c 5h 3s", "9h")
+    desk.wait()
+    assert session.moves == []
+
+
+def test_a_card_typed_before_my_turn_needs_a_second_look():
+    desk, session = seated("9c 5h 3s", turn=1)
+    desk.type("5h")
+    session.arrange("9c 5h 3s", "9h")
+    desk.wait()
+    desk.press("enter")
+    assert session.moves == [] and "before your turn" in desk.text
+    desk.press("enter")
+    assert session.moves == [play("5h")]
+
+
+def test_a_key_that_lands_with_my_turn_plays_nothing():
+    desk, session = seated("9c 5h 3s", turn=1)
+    session.arrange("9c 5h 3s", "9h")
+    desk.wait(0.05)
+    desk.press("enter")
+    assert session.moves == []
+
+
+def test_a_held_key_plays_nothing_when_my_turn_comes():
+    desk, session = seated("9c 5h 3s", turn=1)
+    desk.press(*["enter"] * 5, pause=0.2)
+    session.arrange("9c 5h 3s", "9h")
+    desk.wait(0.05)
+    desk.press(*["enter"] * 20, pause=0.2)
+    assert session.moves == []
+    desk.wait()
+    desk.press("enter")
+    assert len(session.moves) == 1
+
+
+def test_a_double_enter_after_chat_plays_nothing():
+    desk, session = seated("9c 5h 3s")
+    desk.type("c5h")
+    desk.press("enter", "enter", pause=0.05)
+    assert session.moves == [] and ("say", "5h") in session.calls
+
+
+def test_a_paste_is_a_message_and_never_a_move():
+    desk, session = seated("9c 5h 3s")
+    desk.stage.paste("5h\r\n\r\nd\r")
+    assert session.moves == [] and "Say: 5h" in desk.text
+
+
+def test_no_key_works_on_a_screen_too_small_to_show_it():
+    desk, session = seated("9c 5h 3s")
+    desk.size = (60, 20)
+    assert "too small (60x20)" in desk.text
+    desk.press("enter")
+    assert session.moves == []
+    desk.size = (80, 24)
+    assert "Your turn" in desk.text
+
+
+def test_bell_and_title_announce_my_turn_once():
+    desk, session = seated("9c 5h 3s", turn=1)
+    assert (desk.bells, desk.stage.title()) == (0, "eights")
+    session.arrange("9c 5h 3s", "9h")
+    session.tell("chat", "hurry", "Ben")
+    assert (desk.bells, desk.stage.title()) == (1, "Your turn! - eights")
+    desk.home.override(bell=False)
+    session.arrange("9c 5h 3s", "9h", turns=5)
+    assert desk.bells == 1
