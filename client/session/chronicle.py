@@ -42,6 +42,9 @@ class Chronicle:
             for event in state.hand.events[-RECAP:]:
                 self._story.add("move", narrate.event_words(event, self._names, self._seat))
 
+    def has_news(self, state: State) -> bool:
+        return state is not self._state or not self._cards
+
     def follow(self, state: State, cards: int) -> None:
         """`cards` is the mask of my hand."""
         old, self._state = self._state, state

@@ -1,5 +1,6 @@
 """Where a person is: in a lobby, at a table, or, before a rematch, both. It routes packets and commands."""
 
+from collections import deque
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from functools import cached_property
@@ -25,6 +26,7 @@ from eights.net.lobby.messages import MESSAGES, Decline, GiveUp, Invite, Message
 from eights.net.table.charter import SignedCharter
 from eights.net.table.peer import Outcome
 
+EARLY_PACKETS, EARLY_BYTES = 64, 1024
 WAY_BACK = "The table is saved: `eights resume` takes you back to it."
 
 
@@ -37,6 +39,8 @@ class Sitting:
         self._encore: Encore | None = None
         self._adverts = Adverts(visit)
         self._closing = False
+        # From guests who got the charter a moment before me; dropping these would cost a second.
+        self._early: deque[tuple[bytes, bytes]] = deque(maxlen=EARLY_PACKETS)
 
     @cached_property
     def _gate(self) -> Gate:
@@ -49,8 +53,11 @@ class Sitting:
         if MESSAGES.claims(packet):
             with suppress(Malformed):
                 self._hear(link, MESSAGES.decode(packet), now)
-        elif self._table:
+            return
+        if self._table:
             self._table.receive(link, packet, now)
+        if self._lobby and len(packet) <= EARLY_BYTES:
+            self._early.append((link, packet))
 
     def _hear(self, link: bytes, message: Message, now: float) -> None:
         lobby, table = self._lobby, self._table
@@ -73,7 +80,7 @@ class Sitting:
 
     def tick(self, now: float) -> float:
         """Returns the time at which it next has something to do."""
-        if self._encore:
+        if self._encore and not self._closing:
             self._lobby = self._encore.arrange(self._lobby, now)
         if self._lobby:
             try:
@@ -107,6 +114,8 @@ class Sitting:
         self._table = Table.start(self.visit, signed, gallery, copy, now)
         if isinstance(lobby, Joining) and self._table.peer.me is None:
             self._table.watch_through(lobby.end, now)
+        while self._early:
+            self._table.receive(*self._early.popleft(), now)
 
     def _log_copy(self, signed: SignedCharter) -> Path | None:
         """A rematch must not overwrite the first game's log."""
@@ -197,6 +206,7 @@ class Sitting:
 
     def close(self) -> None:
         if self._table and self._table.peer.state.sealed:
+            self._quit_lobby()
             self._closing = True  # in a moment: the others may still need the seal from me
         else:
             self.farewell = self.way_back()
@@ -213,8 +223,12 @@ class Sitting:
         with ExitStack() as duties:
             duties.callback(self.visit.network.close)
             duties.callback(self._get_up, None)
-            if self._lobby:
-                self._lobby.end.close()
+            self._quit_lobby()
+
+    def _quit_lobby(self) -> None:
+        if self._lobby:
+            self._lobby.end.close()
+        self._lobby = None
 
     # What the person sees
 

@@ -1,4 +1,7 @@
-"""What a screen may know about a table. Every string here is already safe to print."""
+"""What a screen may know about a table.
+
+Every string here is safe to print, but for the name and description in `Terms.rules`, which stay as signed.
+"""
 
 from dataclasses import dataclass
 from enum import Enum

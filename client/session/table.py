@@ -1,14 +1,15 @@
 """One game as a person takes part in it: the peer, its files, its door, and what is shown of it."""
 
-from contextlib import suppress
 from functools import partial
 from math import inf
 from pathlib import Path
+from time import monotonic
 
-from eights.client.history import note_game
 from eights.client.session import standing
+from eights.client.session.arrival import Arrival
 from eights.client.session.autoplay import Autoplay
 from eights.client.session.chronicle import Chronicle
+from eights.client.session.records import Records
 from eights.client.session.snapshot import Phase, Snapshot
 from eights.client.session.source import Source
 from eights.client.session.terms import terms_of
@@ -29,7 +30,6 @@ from eights.net.table.charter import SignedCharter
 from eights.net.table.messages import FRAMES, KICKED, fingerprint
 from eights.net.table.peer import LINGER_SECONDS, Outcome, Peer
 
-NOTE_SECONDS = 1.0  # at least, between two notes in the history of a game that goes on
 LOST_SECONDS = 30.0  # on top of the grace, before a spectator with `--auto` gives up on a silent table
 
 
@@ -46,17 +46,16 @@ class Table:
         self._waits = standing.Waits()
         self._door = Door(signed, visit.identity.link, visit.send, gallery)
         self._source: Source | None = None
-        self._arrived_at = 0  # the step up to which a spectator is only catching up
+        self._arrival: Arrival | None = None
+        self._catching_up = False
         self._given_up: set[int] = set()
         self._held_for, self._clock = 0.0, inf
         self._sealed_at = inf
-        self._noted: tuple[int, float] | None = None  # hands, and when
-        self._leaving = False
+        self._records = Records(visit.options.home, store.log, visit.identity.key)
         if peer.me is not None:
             for member in peer.charter.roster:
                 if member.link != visit.identity.link:
                     visit.network.connect(member.link, member.host, member.port)
-            self._door.greet_gallery()
 
     @classmethod
     def start(
@@ -85,10 +84,14 @@ class Table:
             raise EightsError(
                 f"Can't resume from '{saved.path}': {error}. Restore it from a backup."
             ) from error
-        return cls(visit, signed, peer, store, Gallery())
+        table = cls(visit, signed, peer, store, Gallery())
+        table._arrival = Arrival(peer, monotonic())
+        return table
 
     def watch_through(self, visitor: Visitor, now: float) -> None:
-        self.peer.via, self._arrived_at = visitor.host, visitor.step
+        self.peer.via = visitor.host
+        if visitor.step:
+            self._arrival, self._catching_up = Arrival(self.peer, now, visitor.step), True
         self._source = Source(self._visit, self.peer, visitor, now)
 
     # The network and the clock
@@ -120,42 +123,31 @@ class Table:
             visit.held
             and len(peer.charter.roster) == 1
             and peer.state.stage is Stage.MOVE
-            and not self._leaving
+            and not peer.leaving
         )
         if held:  # the table's own time stands still, so that no timer runs out
             self._held_for += max(0.0, now - self._clock)
         self._clock = now
+        self._keep_in_touch(now)
         if not visit.options.auto and peer.ledger.tip.state.stage is not Stage.SHUFFLE:
             peer.settle()
         peer.tick(now - self._held_for)
-        wait = inf if held or self._leaving or peer.outcome else self._autoplay.act(now - self._held_for)
+        wait = inf if held or peer.leaving or peer.outcome else self._autoplay.act(now - self._held_for)
         self._tell(now)
-        self._keep_in_touch(now)
         self._check_outcome(now)
         return wait
 
     def _tell(self, now: float) -> None:
-        state, view = self.peer.state, self._view()
-        if state.step >= self._arrived_at:
-            if self._arrived_at:
-                self._chronicle.skip_to(state)
-            self._arrived_at = 0
+        state, was_catching_up = self.peer.state, self._catching_up
+        self._catching_up = self._arrival is not None and self._arrival.is_under_way(now)
+        if was_catching_up and not self._catching_up:
+            self._chronicle.skip_to(state)
+        if not self._catching_up and self._chronicle.has_news(state):
+            view = self._view()
             self._chronicle.follow(state, view.cards if view else 0)
         for speaker, text in self.peer.take_chat():
             self._visit.story.add("chat", text, state.charter.name_of(speaker))
-        if state.sealed and self._sealed_at == inf:
-            self._sealed_at = now
-            self._note(now)
-        elif self._noted is None:
-            self._note(now)
-            self._visit.meet(state.charter)
-        elif self._noted[0] != len(state.results) and now - self._noted[1] >= NOTE_SECONDS:
-            self._note(now)
-
-    def _note(self, now: float) -> None:
-        self._noted = len(self.peer.state.results), now
-        with suppress(EightsError):  # the history is a convenience, and not worth a game
-            note_game(self._visit.options.home, self._store.log, self.peer.state, self._visit.identity.key)
+        self._records.keep(state, now)
 
     def _keep_in_touch(self, now: float) -> None:
         state = self.peer.state
@@ -172,6 +164,10 @@ class Table:
 
     def _check_outcome(self, now: float) -> None:
         peer, state = self.peer, self.peer.state
+        if state.sealed and self._sealed_at == inf:
+            self._sealed_at = now
+            if self._source:
+                self._source.close()  # so that it need not stay on for me
         if peer.outcome:
             self._store.forget_secrets()
         kept = f"The log so far is in {self.log}"
@@ -210,7 +206,8 @@ class Table:
     def say(self, text: str) -> None:
         if self.peer.me is None:
             raise UsageError("Spectators cannot chat.")
-        self.peer.say(text)
+        if not self.peer.say(text):
+            raise UsageError("That was not sent: too many messages at once. Wait a moment.")
 
     def vote_kick(self, seat: int, kick: bool) -> None:
         state, seats = self.peer.state, self.peer.charter.seats
@@ -224,7 +221,6 @@ class Table:
 
     def leave(self) -> None:
         """`peer.outcome` says when the others have heard."""
-        self._leaving = True
         self.peer.leave()
 
     def abandon(self, now: float) -> bool:
@@ -248,8 +244,7 @@ class Table:
         try:
             if self._source:
                 self._source.close()
-            if self._noted and self._noted[0] != len(self.peer.state.results):
-                self._note(self._clock)
+            self._records.keep(self.peer.state)
             if self.peer.state.sealed:
                 self._store.forget_secrets()
         finally:
@@ -269,11 +264,11 @@ class Table:
         picture = partial(
             Snapshot, terms=self.terms, watching=peer.me is None, verified=state.step, log=self.log
         )
-        if self._arrived_at:
-            status = f"Catching up: {state.step:,} of {counted(self._arrived_at, 'step')} checked."
+        if self._catching_up:
+            status = f"Catching up: {counted(state.step, 'step')} checked."
             return picture(Phase.CONNECTING, players=tuple(self._players), status=status)
         stands = peer.standing(now - self._held_for)
-        if self._leaving:
+        if peer.leaving:
             status = "Saying goodbye."
         elif self._is_stranded:
             status = "Too many players have ended this table for it to go on. End it too; its log is kept."
@@ -289,7 +284,7 @@ class Table:
             hand_number=len(state.match.scores) + (not state.match.over),
             hand=state.hand,
             view=view,
-            my_turn=my_turn and not self._leaving,
+            my_turn=my_turn and not peer.leaving,
             turn_id=state.progress,
             fresh=self._chronicle.fresh,
             waits=() if state.sealed else self._waits.at(now, state, stands, peer.me),

@@ -1,6 +1,5 @@
 """What lasts from the moment a person sits down until they get up, through lobbies, games and rematches."""
 
-from contextlib import suppress
 from secrets import SystemRandom
 
 from eights.client.session.network import Network
@@ -8,10 +7,11 @@ from eights.client.session.options import Options
 from eights.client.session.snapshot import Player
 from eights.client.session.story import Story
 from eights.client.text import safe
-from eights.engine.errors import EightsError
 from eights.net.identity import Identity
 from eights.net.lobby.messages import MESSAGES, Message
 from eights.net.table.charter import Charter
+
+MAX_FACES = 1024  # names and keys kept in mind; strangers can come and go without end
 
 
 class Visit:
@@ -40,15 +40,10 @@ class Visit:
                 players.append(Player(name, mine, new_key=not mine and self._is_new_key(seat.name, key)))
         return players
 
-    def meet(self, charter: Charter) -> None:
-        """Remember these players' keys for another day."""
-        with suppress(EightsError):  # a courtesy, which is not worth a game
-            for peer, member in enumerate(charter.roster):
-                if member.key != self.identity.key:
-                    self.options.home.meet(charter.name_of(peer), member.key)
-
     def _is_new_key(self, name: str, key: bytes) -> bool:
         if (name, key) not in self._new_keys:
+            if len(self._new_keys) >= MAX_FACES:
+                self._new_keys.clear()
             self._new_keys[name, key] = new = self.options.home.is_new_key(name, key)
             if new:
                 self.story.add(

@@ -13,6 +13,7 @@ class Door:
         self._started, self._send, self._gallery = Started(signed), send, gallery
         self._roster = {member.link for member in signed.charter.roster}
         self._missing = self._roster - {link}
+        self._untold = list(gallery)  # who watched the lobby
         self._due = float("-inf")
 
     def lets_in(self, link: bytes, now: float) -> bool:
@@ -31,18 +32,14 @@ class Door:
             self._gallery.release(link)
 
     def tick(self, now: float, step: int) -> None:
-        """Past the first step, a player has either signed in it or been removed for not doing so."""
-        if step > 0:
+        """Call this ahead of the peer's tick, so that the charter arrives ahead of its first entry."""
+        if step > 0:  # by now, a player has either signed the first step or been removed for not doing so
             self._missing.clear()
-            self._started = self._started._replace(step=step)
         if now >= self._due:
-            self._due = now + BEAT
-            for link in self._missing:
+            self._due, self._started = now + BEAT, self._started._replace(step=step)
+            for link in (*self._missing, *self._untold):
                 self._send(link, self._started)
-
-    def greet_gallery(self) -> None:
-        for link in self._gallery:
-            self._send(link, self._started)
+            self._untold.clear()
 
     def _for_player(self, link: bytes, nonce: bytes) -> Message:
         # One who has begun to play must resume its saved table: starting afresh would sign a step twice.

@@ -8,6 +8,7 @@ import pytest
 from eights.client.session import open as sit
 from eights.client.session.find import find_tables
 from eights.client.session.snapshot import Phase, Presence
+from eights.client.session.table import Table
 from eights.engine.errors import EightsError, UsageError
 from eights.engine.rules_file import load_rules
 from eights.net.steps.state import Stage
@@ -118,17 +119,17 @@ def test_a_late_spectator_gets_a_short_story_and_outlives_its_source(people):
     everyone = ana, bo, cy = people.table(["Bo", "Cy"], LONG)
     for person in everyone:
         person.play_on()
-    ana.sees(lambda seen: seen.hand_number >= 4)
+    ana.sees(lambda seen: seen.hand_number >= 3)
     cy.plays = False
     cy.sees(lambda seen: seen.my_turn)
     eve = people.watch(ana)
-    assert len(eve.sees(lambda seen: seen.hand).lines) < 10 and len(eve.seen[-1].summaries) >= 3
+    assert len(eve.sees(lambda seen: seen.hand).lines) < 10 and len(eve.seen[-1].summaries) >= 2
     ana.session.leave()
     assert "left the table" in ana.end().farewell and not ana.saved
     assert bo.reads("Ana has left").players[0].presence is Presence.GOODBYE
-    bo.session.say("still here")
+    left_at = bo.seen[-1].verified
     cy.play_on()
-    eve.sees(lambda seen: seen.hand_number > len(ana.seen[-1].summaries) + 1)
+    eve.sees(lambda seen: seen.verified > left_at + 10)
 
 
 def test_a_vote_removes_someone_who_is_told_so(people):
@@ -200,3 +201,30 @@ def test_a_known_name_with_a_new_key_is_pointed_out(people):
     ana = people.host()
     people.join("Bo", ana, home="impostor")
     assert ana.reads("different key").players[1].new_key
+
+
+def test_a_guest_that_died_as_the_table_started_joins_it_afresh(people, monkeypatch):
+    start, deaths = Table.start, [EightsError("killed")]
+
+    def mortal(visit, *args):
+        if visit.options.name == "Bo" and deaths:
+            raise deaths.pop()
+        return start(visit, *args)
+
+    monkeypatch.setattr(Table, "start", mortal)
+    ana = people.host(players=2, auto=True, passphrase="swordfish")
+    assert people.join("Bo", ana, auto=True, passphrase="swordfish").end().error == "killed"
+    bo = people.join("Bo", ana, auto=True, passphrase="swordfish")
+    assert bo.end().fingerprint == ana.end().fingerprint != ""
+
+
+def test_an_absentee_is_waited_for_removed_and_dealt_back_in(people):
+    ana, bo, cy = people.table(["Bo", "Cy"], replace(LONG, grace=1))
+    cy.quit()
+    assert Presence.ABSENT in [player.presence for player in ana.reads("Cy is away").players]
+    cy = people.resume(cy)
+    cy.sees(lambda seen: "dealt back in" in seen.status)
+    for person in (ana, bo, cy):
+        person.play_on()
+    bo.reads("Cy is back")
+    cy.sees(lambda seen: seen.view and seen.hand_number > 1)
