@@ -179,3 +179,11 @@ def test_mangled_messages_raise_nothing_but_errors_meant_for_people(passphrase):
             decoded += 1
             wire.deliver(sender, receiver, message)
     assert decoded > 500 and len(wire.host.room.seats) <= 2
+
+
+def test_a_guest_that_has_signed_enters_no_other_table(ready):
+    wire, bo = ready
+    other = lie(wire, bo).charter._replace(hands=9)
+    signed = SignedCharter(other, tuple(identity(name).sign(other.table) for name in ("Ana", "Bo")))
+    wire.deliver(wire.link, wire.visitors[bo], Started(signed))
+    assert bo.signed is None

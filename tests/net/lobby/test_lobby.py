@@ -231,3 +231,22 @@ def test_a_guest_gets_the_charter_from_another_if_the_host_dies():
     wire.sent.clear()
     door.tick(wire.now + 1, step=1)
     assert not any(isinstance(message, Started) for *_, message in wire.sent)
+
+
+def test_a_signature_does_not_carry_over_to_another_charter():
+    wire = Wire()
+    bo, cy = wire.seated("Bo"), wire.seated("Cy")
+    for guest in (bo, cy):
+        guest.set_mark(guest.room.mark)
+    wire.run(1)
+    cy_link = wire.visitors.pop(cy)
+    wire.host.set_mark(wire.host.room.mark)
+    wire.run(1)
+    bo_link = wire.visitors.pop(bo)
+    wire.host.add_bot("random")
+    wire.visitors[cy] = cy_link
+    wire.run(1)
+    assert wire.host.signed is None
+    wire.visitors[bo] = bo_link
+    wire.until(lambda: wire.host.signed)
+    assert wire.host.signed.verify().seats == 4
