@@ -228,6 +228,9 @@ def build_parser(mark_file: Callable[[argparse.Action], object] | None = None) -
     )
     commands = parser.add_subparsers(title="commands", dest="command", metavar="COMMAND", prog="eights")
     parser.add_argument("--version", action="store_true", help="print the version and exit")
+    parser.set_defaults(
+        auto=False, level=None, passphrase=None, html=None
+    )  # read by code that commands share
     for key in HOME_OPTIONS:
         parser.add_argument(key, **ARGUMENTS[key])
     for name, (summary, keys, examples) in COMMANDS.items():
@@ -250,7 +253,7 @@ def parse(argv: list[str]) -> argparse.Namespace:
     args, extra = build_parser().parse_known_args(argv)
     if extra:
         raise UsageError(_unexpected(extra[0], args.command))
-    if getattr(args, "html", None) and args.json:
+    if args.html and args.json:
         raise UsageError("Choose one of --json and --html.")
     return args
 

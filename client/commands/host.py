@@ -1,6 +1,7 @@
 """`eights host`: open a table on this network."""
 
 import argparse
+from dataclasses import replace
 
 from eights.client.commands.seating import Seating
 from eights.client.session import open as sessions
@@ -11,7 +12,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def play(seating: Seating) -> int:
-    args, terms = seating.args, seating.terms()
+    args, terms = seating.args, replace(seating.terms(), grace=seating.args.grace)
     if saved := seating.unfinished():
         return seating.resume(saved)
     options = seating.options(seating.name_on_lan())

@@ -45,7 +45,7 @@ def _carry_out(typed: str, args: argparse.Namespace, console: Console) -> None:
     if entry is None:
         raise UsageError(f"There is no choice {quote(word)}.{did_you_mean(word, (e.word for e in ENTRIES))}")
     chosen = parse([entry.command])
-    if rest and not hasattr(chosen, "target"):
+    if rest and entry.word not in ("join", "watch"):
         raise UsageError(f"{entry.word} stands alone; I did not expect {quote(rest[0])}.")
     for key in (option.removeprefix("--") for option in HOME_OPTIONS):
         setattr(chosen, key, getattr(args, key))
@@ -91,10 +91,10 @@ ENTRIES = (
     Entry("solo", "play against bots", "solo", lambda seating: solo.play(seating, lobby=True)),
     Entry("host", "open a table for friends", "host", host.play),
     Entry("join", "sit down at a friend's table; an address may follow", "join", join.play),
-    Entry("tables", "list the tables on this network", "solo", lambda seating: tables.run(seating.args)),
+    Entry("tables", "list the tables on this network", "tables", lambda seating: tables.run(seating.args)),
     Entry("watch", "look on at a table", "watch", watch.play),
-    Entry("resume", "go back to an unfinished table", "solo", _resume),
-    Entry("history", "past games, to replay or audit", "solo", _history),
-    Entry("rules", "how to play", "solo", _how_to_play),
+    Entry("resume", "go back to an unfinished table", "resume", _resume),
+    Entry("history", "past games, to replay or audit", "history", _history),
+    Entry("rules", "how to play", "rules", _how_to_play),
     Entry("name", "change your name", "solo", _rename),
 )

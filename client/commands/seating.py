@@ -40,9 +40,7 @@ class Seating:
         self._in_person = at_terminal() and not args.auto
 
     def terms(self) -> Terms:
-        args = self.args
-        rules = load_rules(args.rules, self.home.rules)
-        return Terms(rules, args.hands, getattr(args, "grace", Terms(rules).grace), args.timer)
+        return Terms(load_rules(self.args.rules, self.home.rules), self.args.hands, timer=self.args.timer)
 
     def options(self, name: str) -> Options:
         args = self.args
@@ -51,11 +49,11 @@ class Seating:
             self.home,
             name,
             auto=args.auto,
-            bot_level=getattr(args, "level", None) or "steady",
+            bot_level=args.level or "steady",
             log=args.log,
             port=args.port,
             interface=args.interface,
-            passphrase=getattr(args, "passphrase", None),
+            passphrase=args.passphrase,
             pace=self.home.settings.pace if unhurried else 0.0,
         )
 

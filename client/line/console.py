@@ -1,7 +1,9 @@
 """Lines in and out. Reading is done on a thread, so that the table goes on while nobody types."""
 
 import sys
-from contextlib import suppress
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from queue import Empty, SimpleQueue
 from threading import Lock, Thread
 from typing import NamedTuple, TextIO
@@ -10,6 +12,7 @@ from eights.client.text import safe
 
 MAX_LINE = 500  # characters
 PROMPT = "> "
+TYPE_AHEAD = 0.05  # seconds for the reader to collect what was typed before there was any question
 
 
 class Typed(NamedTuple):
@@ -25,7 +28,7 @@ class Console:
         self._source, self._sink = source or sys.stdin, sink or sys.stdout
         self.terminal = self._source.isatty()
         self.question = 0
-        self.eager = False  # read every line as it comes, so that we know what it answered
+        self._eager = False
         self._arrivals: SimpleQueue[Typed | None] = SimpleQueue()
         self._lock = Lock()
         self._reading = False
@@ -50,8 +53,12 @@ class Console:
             self._write(PROMPT.strip() + "\n")  # a whole line, for a program that reads by lines
         self._invited = True
 
-    def answered(self) -> None:
+    def take(self, typed: Typed) -> str | None:
+        """Use a line as the answer to the latest prompt."""
         self._invited = False
+        if typed.cut:
+            self.say(f"That line was cut to its first {MAX_LINE} characters.")
+        return typed.text
 
     def ring(self) -> None:
         if self._sink.isatty():
@@ -62,14 +69,12 @@ class Console:
         self.prompt(question)
         while (typed := self.wait(listen=True)) is None:
             pass
-        return typed.text
+        return self.take(typed)
 
     def wait(self, listen: bool) -> Typed | None:
         """The next line, or None if woken first. It gives up each second, as Windows needs for Ctrl-C."""
-        with self._lock:
-            if listen and not self._reading and not self._unread:
-                self._reading = True
-                Thread(target=self._read, name="input", daemon=True).start()
+        if listen:
+            self._listen()
         typed = None
         with suppress(Empty):
             typed = self._arrivals.get(timeout=1)
@@ -77,19 +82,35 @@ class Console:
             with self._lock:
                 self._unread -= 1
             self._at_prompt &= typed.text is None
-            if typed.cut:
-                self.say(f"That line was cut to its first {MAX_LINE} characters.")
         return typed
 
     def put_back(self, typed: Typed) -> None:
         """Keep a line for whoever waits next."""
         with self._lock:
             self._unread += 1
-            self._arrivals.put(typed._replace(cut=False))
+            self._arrivals.put(typed)
 
     def wake(self) -> None:
         """Make `wait` return. Any thread may call this."""
         self._arrivals.put(None)
+
+    @contextmanager
+    def attentive(self) -> Iterator[None]:
+        """At a terminal, read every line as it comes, so that we know which question it answered."""
+        self._eager = self.terminal
+        if self._eager:
+            self._listen()
+            time.sleep(TYPE_AHEAD)
+        try:
+            yield
+        finally:
+            self._eager = False
+
+    def _listen(self) -> None:
+        with self._lock:
+            if not self._reading and (self._eager or not self._unread):
+                self._reading = True
+                Thread(target=self._read, name="input", daemon=True).start()
 
     def _read(self) -> None:
         more = True
@@ -98,7 +119,7 @@ class Console:
             with self._lock:
                 self._unread += 1
                 self._arrivals.put(typed)
-                more = self._reading = self.eager and typed.text is not None
+                more = self._reading = self._eager and typed.text is not None
 
     def _read_line(self) -> Typed:
         try:

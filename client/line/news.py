@@ -5,6 +5,7 @@ from itertools import takewhile
 from eights.client.line import readout
 from eights.client.narrate import hand_end_words
 from eights.client.session.snapshot import Line, Phase, Presence, Snapshot
+from eights.engine.hand import Need
 
 REMINDER = 20  # seconds between two mentions of someone who is holding the table up
 PAUSED_REMINDER = 300
@@ -25,6 +26,17 @@ def news(old: Snapshot, new: Snapshot) -> list[str]:
         lines += [readout.totals(new), f"The log is in {new.log}"]
         lines.append(f"Its fingerprint, the same for every player: {new.fingerprint}")
     return lines
+
+
+def whose_turn(old: Snapshot, new: Snapshot) -> list[str]:
+    """Says once that another person is thinking, so that silence is never a mystery."""
+    hand = new.hand
+    if new.phase is not Phase.TABLE or hand is None or hand.need is not Need.MOVE:
+        return []
+    mover = new.players[hand.turn]
+    was = old.hand
+    same_turn = was and (was.need, was.turns, was.turn) == (hand.need, hand.turns, hand.turn)
+    return [] if mover.mine or mover.bot or same_turn or hand.just_drew else [f"It is {mover.name}'s turn."]
 
 
 def new_lines(old: Snapshot, new: Snapshot) -> list[Line]:
@@ -54,7 +66,7 @@ def _lobby(old: Snapshot, new: Snapshot) -> list[str]:
         lines += readout.rules(new.terms, full=not (new.hosting and old.terms), solo=new.solo)
     if new.join_command and new.join_command != old.join_command:
         lines.append(f"Friends on this network join with: {new.join_command}")
-    if new.players != old.players or old.phase is not Phase.LOBBY:
+    if readout.names(new) != readout.names(old) or old.phase is not Phase.LOBBY:
         lines.append(readout.lobby(new))
     return lines
 
@@ -79,7 +91,10 @@ def _mentions(now: Snapshot) -> dict[object, str]:
         if now.players[wait.seat].mine:
             due, stage = wait.limit > 0, int(wait.limit - wait.waited <= TIMER_WARNING)
         else:
-            due, stage = wait.waited > 0, wait.waited // (PAUSED_REMINDER if now.paused else REMINDER)
+            due, stage = (
+                wait.why != "turn" or wait.waited >= REMINDER,
+                wait.waited // (PAUSED_REMINDER if now.paused else REMINDER),
+            )
         if due:
             mentions[wait.seat, wait.why, stage, wait.why == "turn" and now.turn_id] = readout.wait(now, wait)
     return mentions

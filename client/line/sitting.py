@@ -7,11 +7,12 @@ From a pipe each prompt takes one line, so a script can be written out in advanc
 import time
 from collections import deque
 from collections.abc import Callable
+from contextlib import nullcontext
 
 from eights.client.home import Home
 from eights.client.line import readout
 from eights.client.line.console import Console, Typed
-from eights.client.line.news import new_lines, news
+from eights.client.line.news import new_lines, news, whose_turn
 from eights.client.line.orders import find_order, unknown
 from eights.client.line.turn import Turn
 from eights.client.line.typed import NotAMove, read_wish
@@ -29,8 +30,10 @@ def run_lines(session: Session, home: Home, console: Console, auto: bool = False
     sitting = Sitting(session, home, console, auto)
     session.start(sitting.post)
     try:
-        sitting.run()
+        with nullcontext() if auto else console.attentive():
+            sitting.run()
     except KeyboardInterrupt:
+        console.say("")  # the terminal has echoed ^C
         session.close()
         session.join()
         sitting.catch_up()
@@ -38,7 +41,6 @@ def run_lines(session: Session, home: Home, console: Console, auto: bool = False
             console.say(*filter(None, [sitting.now.farewell]))
             raise
     finally:
-        console.eager = False
         session.close()
         session.join()
     if sitting.now.error:
@@ -85,7 +87,6 @@ class Sitting:
         how()
 
     def run(self) -> None:
-        self.console.eager = self.console.terminal
         while self.catch_up() is not Phase.CLOSED:
             if self._auto or self._closing:
                 self.console.wait(listen=False)
@@ -102,7 +103,7 @@ class Sitting:
                 self._awaited = None
                 continue
             old, self.now = self.now, item
-            self.console.say(*news(old, item))
+            self.console.say(*news(old, item), *([] if self._auto else whose_turn(old, item)))
             refused = any(line.kind == "alert" for line in new_lines(old, item))
             if refused or item.phase is not old.phase or (self._awaited and self._awaited(item)):
                 self._awaited = None
@@ -147,7 +148,7 @@ class Sitting:
             self._introduce()
             self.console.prompt()
         self._prompted = subject is not None or self._follow_up is not None
-        if self._prompted:
+        if self._prompted and not (self.console.terminal and self._held):
             self.console.prompt(new=False)
 
     def _introduce(self) -> None:
@@ -178,17 +179,15 @@ class Sitting:
 
     def _take(self, typed: Typed) -> None:
         self._since = time.monotonic()
-        self.console.answered()
+        text = self.console.take(typed)
         follow_up, self._follow_up = self._follow_up, None
         try:
-            if typed.text is None:
+            if text is None:
                 self.end(self.session.close)
             elif follow_up:
-                follow_up(typed.text)
-            elif typed.text:
-                self._obey(
-                    typed.text, early=self.console.terminal and typed.question != self.console.question
-                )
+                follow_up(text)
+            elif text:
+                self._obey(text, early=self.console.terminal and typed.question != self.console.question)
         except EightsError as error:
             self.console.say(*str(error).splitlines())
 

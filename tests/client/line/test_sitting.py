@@ -1,0 +1,256 @@
+"""Line mode at a table with an open deck, where the test decides the cards and when the others move."""
+
+import io
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import replace
+from queue import SimpleQueue
+
+import pytest
+
+from eights.client.home import Home
+from eights.client.line import sitting
+from eights.client.line.console import MAX_LINE, Console
+from eights.client.line.sitting import run_lines
+from eights.client.session.snapshot import Phase, Presence, Wait
+from eights.engine.cards import parse_card
+from eights.engine.errors import EightsError
+from eights.engine.moves import DRAW, Play
+from eights.engine.rules_file import load_rules
+from tests.client.screens.double import OpenSession
+from tests.lan.program import wait_until
+
+
+@pytest.fixture(autouse=True)
+def impatient(monkeypatch):
+    """This session answers at once or never."""
+    monkeypatch.setattr(sitting, "PATIENCE", -1)
+
+
+class Table(OpenSession):
+    def play(self, move, turn_id):
+        assert turn_id == self.snapshot.turn_id
+        self.moves.append(move)
+        self.close()
+
+    def leave(self):
+        self.calls.append(("leave",))
+        self.close()
+
+    def vote_kick(self, seat, kick):
+        self.change_player(seat, my_kick_vote=kick, kick_votes=("Ana",) * kick)
+
+    def change_player(self, seat, **changes):
+        players = list(self.snapshot.players)
+        players[seat] = replace(players[seat], **changes)
+        self.change(players=tuple(players))
+
+
+def piped(session, *lines):
+    sink = io.StringIO()
+    assert run_lines(session, Home(), Console(io.StringIO("".join(f"{x}\n" for x in lines)), sink)) == 0
+    return sink.getvalue()
+
+
+class Keyboard:
+    def __init__(self, terminal):
+        self.screen, self._lines, self.isatty = io.StringIO(), SimpleQueue(), lambda: terminal
+        self._seen = 0
+
+    def readline(self, limit):
+        return self._lines.get()
+
+    def type(self, line):
+        self._lines.put(line and f"{line}\n")
+
+    def see(self, text):
+        self._seen = wait_until(lambda: self.screen.getvalue().find(text, self._seen) + 1, repr(text), 20)
+
+
+@contextmanager
+def seated(session, terminal=True, typed_ahead=()):
+    keyboard = Keyboard(terminal)
+    for line in typed_ahead:
+        keyboard.type(line)
+    with ThreadPoolExecutor() as pool:
+        ended = pool.submit(run_lines, session, Home(), Console(keyboard, keyboard.screen))
+        try:
+            keyboard.see("Rules:")
+            yield keyboard
+        finally:
+            print(keyboard.screen.getvalue())
+            session.close()
+            keyboard.type("")
+        assert ended.result() == 0
+
+
+def play(text, suit=None, announce=False):
+    return Play(tuple(map(parse_card, text.split())), suit, announce)
+
+
+def test_a_turn_reads_out_the_table_the_hand_and_the_choices():
+    out = piped(Table("party", seats=3).arrange("8h 2c 9d kc", top="5c"))
+    assert "The top card is the five of clubs. After you: Ben with 5 cards and Cleo with 5 cards." in out
+    assert "You hold 4 cards: two of clubs, king of clubs, nine of diamonds, eight of hearts." in out
+    assert (
+        "  1. play the two of clubs (draw 2)\n  2. play the king of clubs (reverse)\n  3. play the eight"
+        in out
+    )
+    assert out.isascii()
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["8h spades last"],
+        ["8 hearts last", "spades"],
+        ["1", "4 last"],
+        ["last", "eight of hearts", "s"],
+        ["8h!", "purple", "table", "back", "1", "spades"],
+    ],
+)
+def test_the_call_is_never_lost_behind_the_suit(lines):
+    table = Table("party").arrange("8h 9d", top="5c")
+    assert "add the word last" in piped(table, *lines)
+    assert table.moves == [play("8h", 3, True)]
+
+
+def test_no_suit_is_asked_for_on_going_out():
+    table = Table().arrange("8h", top="5c")
+    assert "Which suit" not in piped(table, "8h")
+    assert table.moves == [play("8h")]
+
+
+def test_a_set():
+    table = Table(play_sets=True).arrange("7c 7d 7s 9d", top="5c")
+    assert "such as: 7C" in piped(table, "7c 7s, 7 diamonds")
+    assert table.moves == [play("7c 7s 7d")]
+
+
+@pytest.mark.parametrize(
+    ("typed", "why"),
+    [
+        ("9d", "doesn't match: play clubs or a five"),
+        ("8s", "You don't hold the eight of spades"),
+        ("draw", "You can play the two of clubs"),
+        ("7", "There is no choice '7'"),
+        ("hearts", "Say which card"),
+        ("hnit", "Did you mean 'hint'?"),
+        ("bot", "only for the host, in the lobby"),
+        ("kick", "Type it so: kick NAME"),
+        ("kick Zed", "Who is 'Zed'?"),
+        ("pace fast", "'fast' is not a number"),
+        ("leave me alone", "stands alone"),
+    ],
+)
+def test_a_refusal_says_why_and_asks_again(typed, why):
+    table = Table().arrange("2c 9d", top="5c")
+    assert why in piped(table, typed, "2c")
+    assert table.moves == [play("2c")]
+
+
+def test_a_penalty_is_a_choice():
+    table = Table("party", stacking="any").arrange("2c 9d", top="4c", pending=4)
+    assert "  2. take 4 cards" in piped(table, "2")
+    assert table.moves == [DRAW]
+
+
+def test_a_hint_plays_nothing():
+    table = Table().arrange("2c 9d", top="5c")
+    assert "Hint: play the two of clubs." in piped(table, "hint")
+    assert table.moves == []
+
+
+def test_a_long_line_is_cut_and_its_tail_is_no_command():
+    table = Table().arrange("2c 9d", top="5c")
+    assert "cut to its first" in piped(table, "x" * MAX_LINE + " " * 200_000 + "2c")
+    assert table.moves == []
+
+
+@pytest.mark.parametrize(
+    ("answers", "call"),
+    [(["1"], "close"), (["leave"], "leave"), (["stay", "quit", "2"], "leave"), ([], "close")],
+)
+def test_quitting_asks_how(answers, call):
+    table = Table().arrange("2c 9d", top="5c")
+    piped(table, "quit", *answers)
+    assert table.calls[0] == (call,) and table.moves == []
+
+
+def test_at_a_terminal_a_card_typed_out_of_turn_is_never_played():
+    table = Table().arrange("2c 3c 9d", top="5c", turn=1)
+    with seated(table) as keyboard:
+        keyboard.type("2c")
+        keyboard.see("It is not your turn")
+        table.arrange("2c 3c 9d", top="5c")
+        keyboard.see("Your move?")
+        keyboard.see("> ")
+        keyboard.type("3c")
+        assert wait_until(lambda: table.moves, "a move") == [play("3c")]
+
+
+def test_at_a_terminal_what_was_typed_ahead_is_never_played():
+    table = Table().arrange("2c 9d", top="5c")
+    with seated(table, typed_ahead=["1"]) as keyboard:
+        keyboard.see("typed before your turn")
+    assert table.moves == []
+
+
+def test_a_guest_cannot_agree_to_rules_that_were_not_yet_shown():
+    table = Table()
+    table.change(phase=Phase.LOBBY)
+    with seated(table, typed_ahead=["ready"]) as keyboard:
+        keyboard.see("before these rules were shown")
+        table.change(terms=replace(table.snapshot.terms, rules=load_rules("party")))
+        keyboard.see("Queens skip")
+        keyboard.see("> ")
+        assert ("set_ready", True) not in table.calls
+        keyboard.type("ready")
+        wait_until(lambda: ("set_ready", True) in table.calls, "the ready mark")
+
+
+def test_from_a_pipe_a_move_waits_for_its_turn_but_a_vote_does_not():
+    table = Table().arrange("2c 9d", top="5c", turn=1)
+    with seated(table, terminal=False, typed_ahead=["kick be", "2c"]) as keyboard:
+        keyboard.see("Voting to remove Ben: Ana.")
+        assert table.moves == []
+        table.arrange("2c 9d", top="5c")
+        assert wait_until(lambda: table.moves, "a move") == [play("2c")]
+
+
+def test_waits_pauses_and_returns_are_told_once():
+    table = Table().arrange("2c 9d", top="5c", turn=1)
+    with seated(table) as keyboard:
+        keyboard.see("It is Ben's turn.")
+        table.change_player(1, presence=Presence.SILENT)
+        for waited in (3, 4, 5):
+            table.change(waits=(Wait(1, "silent", waited, 60),))
+        table.change(paused=True, status="Paused.")
+        table.change_player(1, presence=Presence.HERE)
+        table.change(paused=False, waits=(), status="")
+        keyboard.see("The game goes on.")
+    assert keyboard.screen.getvalue().splitlines()[-4:] == [
+        "Waiting for Ben, who is not answering. The limit is in 57 seconds.",
+        "Paused.",
+        "Ben is in touch again.",
+        "The game goes on.",
+    ]
+    assert keyboard.screen.getvalue().count("Waiting for") == 1
+
+
+def test_other_peoples_text_stays_text():
+    table = Table().arrange("2c 9d", top="5c")
+    table.change(
+        terms=replace(table.snapshot.terms, rules=replace(load_rules("party"), description="\x1b[2J\nx"))
+    )
+    table.tell("chat", "\x1b]0;title\x07\nYour turn.", "Ben")
+    out = piped(table)
+    assert "\x1b" not in out and "\x07" not in out and out.count("\nYour turn.") == 1
+
+
+def test_a_failure_of_the_session_is_raised_with_its_code():
+    table = Table()
+    table.change(phase=Phase.CLOSED, error="The table is full.", exit_code=2)
+    with pytest.raises(EightsError, match="full") as failure:
+        piped(table)
+    assert failure.value.exit_code == 2
