@@ -12,6 +12,7 @@ from eights.net.table.charter import SignedCharter
 from eights.net.table.ledger import Ledger
 from eights.net.table.messages import BODIES, FRAMES, Entry, Exhibit, Frame, Signed, Step
 
+MAX_ROLL_FRAMES = 2048  # an ordinary roll of ten peers has about 25
 MAX_ROLL_BYTES = 16 * 1024 * 1024
 
 Verdict = Literal["valid", "invalid", "unfinished"]
@@ -31,40 +32,66 @@ class Findings(NamedTuple):
     problems: list[Problem]  # the cheats that the table removed are in `state.removals`
 
 
-def verify_log(frames: Iterable[bytes], observe: Observer = lambda state, frames: None) -> Findings:
-    """`observe` sees each step that holds, in order, with the state after it."""
-    return _Verification(observe).run(frames)
+def verify_log(
+    frames: Iterable[bytes],
+    observe: Observer = lambda state, frames: None,
+    vouched: Callable[[int], bool] = lambda hand: False,
+) -> Findings:
+    """`observe` sees each step that holds, in order, with the state after it.
+
+    `vouched` names the hands, counted from 0, whose proofs and signatures someone else is checking. The
+    findings mean nothing until they have; and if one of those is false, this may raise anything.
+    """
+    return _Verification(observe, vouched).run(frames)
+
+
+class _Proved(Exception):
+    """A part of the log itself is invalid, and bears its author's signature."""
+
+    def __init__(self, cheats: Iterable[tuple[int, str]]) -> None:
+        self.cheats = sorted(cheats)
 
 
 class _Verification:
-    def __init__(self, observe: Observer) -> None:
-        self._observe = observe
+    def __init__(self, observe: Observer, vouched: Callable[[int], bool]) -> None:
+        self._observe, self._vouched = observe, vouched
         self._ledger: Ledger | None = None
         self._state: State | None = None
         self._unmatched: deque[bytes] = deque()  # read from the file, not yet recorded by the ledger
         self._roll_bytes = 0
 
     def run(self, frames: Iterable[bytes]) -> Findings:
-        fault: Malformed | None = None
         try:
-            for data in frames:
-                self._take(data)
+            try:
+                for data in frames:
+                    self._take(data)
+            finally:
+                self._settle()  # a false proof that was waiting for its batch comes before any later fault
+        except _Proved as proved:
+            return Findings("invalid", self._state, self._blame(proved.cheats))
         except Malformed as error:
-            fault = error
-        try:
-            cheats = self._cheats()
-        except Malformed as error:
-            fault, cheats = error, []
-        state, ledger = self._state, self._ledger
+            return self._after(error)
+        if self._state is None:
+            return self._after(Malformed("there is nothing after the header"))
+        return Findings("valid" if self._state.sealed else "unfinished", self._state, self._exhibited())
+
+    def _after(self, error: Malformed) -> Findings:
+        state = self._state
         step = state.step if state else 0
-        sealed = bool(state and state.sealed)
-        if cheats and ledger and not ledger.frozen:
-            return Findings("invalid", state, cheats)  # as a step of the log, not as an exhibit after it
-        if fault and (sealed or not isinstance(fault, CutShort)):
-            detail = "there is more after the seal" if sealed else str(fault)
-            return Findings("invalid", state, [Problem(step, None, "damaged", detail)])
-        cut = [Problem(step, None, "cut-short", str(fault))] if fault else []
-        return Findings("valid" if sealed else "unfinished", state, cheats + cut)
+        if state and not state.sealed and isinstance(error, CutShort):
+            cut = Problem(step, None, "cut-short", str(error))
+            return Findings("unfinished", state, [*self._exhibited(), cut])
+        detail = "there is more after the seal" if state and state.sealed else str(error)
+        return Findings("invalid", state, [Problem(step, None, "damaged", detail)])
+
+    def _exhibited(self) -> list[Problem]:
+        """The cheats shown by evidence at the end of a log, which no roll has acted on."""
+        ledger = self._ledger
+        return self._blame(sorted(ledger.box.accusations().items())) if ledger else []
+
+    def _blame(self, cheats: Iterable[tuple[int, str]]) -> list[Problem]:
+        assert self._state
+        return [Problem(self._state.step, peer, code, CHEATS[code]) for peer, code in cheats]
 
     def _take(self, data: bytes) -> None:
         frame, ledger = FRAMES.decode(data), self._ledger
@@ -82,49 +109,44 @@ class _Verification:
 
     def _take_step(self, ledger: Ledger, frame: Step) -> None:
         tip, first = ledger.tip, BODIES.decode(frame.entries[0].body)
-        if ledger.frozen or not isinstance(first, Entry) or first.prev != tip.state.head:
-            raise Malformed(
-                "an entry does not follow from the one before it: one is missing, repeated or moved"
-            )
-        ledger.take(frame)
+        if first.table != tip.state.table:
+            ledger.authenticate(frame.entries[0])  # which refuses it, and says why
+        if ledger.frozen:
+            raise Malformed("play goes on before a roll call is complete")
+        if not isinstance(first, Entry) or first.prev != tip.state.head:
+            raise Malformed("an entry does not follow the one before it: one is missing, repeated or moved")
+        ledger.take(frame, trusted=self._vouched(len(tip.state.results)))
         if ledger.tip is tip:
-            raise Malformed("a step is invalid")
-        if ledger.chain.verified:
-            ledger.settle()
+            raise Malformed("a step does not have one entry from each of its writers, in order")
+        if len(ledger.tip.state.results) > len(ledger.state.results):
+            self._settle()
 
     def _take_roll(self, ledger: Ledger, frame: Frame, size: int) -> None:
         if not ledger.frozen:
-            if self._cheats():
-                raise Malformed("a step is invalid")
+            self._settle()
             ledger.frozen, self._roll_bytes = True, 0
         self._roll_bytes += size
+        if self._roll_bytes > MAX_ROLL_BYTES or len(self._unmatched) > MAX_ROLL_FRAMES:
+            raise Malformed("a roll call is longer than any real one")
         box, chain = ledger.box, ledger.chain
-        before = len(box.valid) + len(chain.nodes)
+        steps, counted = len(chain.nodes), isinstance(frame, Signed) and frame.id in box.valid
         ledger.take(frame)
         ledger.settle()
+        if isinstance(frame, Signed) and (cheat := box.proofs.get(Exhibit((frame,)).id)):
+            raise _Proved([(BODIES.decode(frame.body).author, cheat)])
         # An exhibit may be no news: the frames before it can show the same cheat.
-        counted = (
-            frame.id in box.valid
-            if isinstance(frame, Signed | Exhibit)
-            else len(box.valid) + len(chain.nodes) > before
-        )
-        if not counted or self._roll_bytes > MAX_ROLL_BYTES:
+        belongs = frame.id in box.valid if isinstance(frame, Signed | Exhibit) else len(chain.nodes) > steps
+        if counted or not belongs:
             raise Malformed("a roll call holds a message that does not belong there")
 
-    def _cheats(self) -> list[Problem]:
+    def _settle(self) -> None:
+        """Verify the proofs that are waiting for their batch."""
         ledger = self._ledger
-        if ledger is None:
-            return []
-        ledger.settle()
-        if not ledger.frozen:
+        if ledger and not ledger.frozen:
+            ledger.settle()
             invalid = [(entry.body, code) for entry, code in ledger.chain.invalid.values()]
-            return [
-                Problem(ledger.state.step, entry.author, code, CHEATS[code])
-                for entry, code in invalid
-                if entry.prev == ledger.state.head
-            ]
-        codes = ledger.box.accusations()
-        return [Problem(ledger.state.step, peer, code, CHEATS[code]) for peer, code in codes.items()]
+            if cheats := [(entry.author, code) for entry, code in invalid if entry.prev == ledger.state.head]:
+                raise _Proved(cheats)
 
     def _record(self, state: State, frames: Sequence[Frame]) -> None:
         follows = state.step == (self._state.step + 1 if self._state else 0)

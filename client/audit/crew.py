@@ -1,0 +1,112 @@
+"""Verify logs on every core.
+
+Each process follows every step, but checks the proofs and signatures of only its own share of the hands.
+If all of them read the same bytes and none finds fault, every check has been made. In any other case the
+log is verified again by one process alone, so that only a full verification ever blames anyone.
+"""
+
+import os
+import signal
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from eights.client.audit.examine import Audit, Progress, examine
+from eights.net.store.logfile import NotALog
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
+
+BYTES_PER_PROCESS = 500_000  # about six hands: with less to do, it does not repay its start
+
+
+def examine_all(
+    paths: Sequence[Path], progress: Progress = lambda size: None, processes: int | None = None
+) -> list[Audit | NotALog]:
+    shares = processes or max(1, min(_cores(), total_size(paths) // BYTES_PER_PROCESS))
+    with ExitStack() as running:
+        helpers = [_start(running, paths, share, shares) for share in range(1, shares)]
+        return [_settle(paths, index, helpers, progress) for index in range(len(paths))]
+
+
+def examine_one(path: Path, progress: Progress = lambda size: None) -> Audit:
+    (audit,) = examine_all([path], progress)
+    if isinstance(audit, NotALog):
+        raise audit
+    return audit
+
+
+def total_size(paths: Sequence[Path]) -> int:
+    return sum(path.stat().st_size for path in paths if os.path.isfile(path))
+
+
+class _Helper:
+    def __init__(self, pipe: "Connection") -> None:
+        self._reports = self._read(pipe)
+
+    def passed(self, index: int) -> bytes | None:
+        """What it read of that log, if its share holds. Reports that nobody asked for are passed over."""
+        return next((checksum for number, checksum in self._reports if number == index), None)
+
+    @staticmethod
+    def _read(pipe: "Connection") -> Iterator[tuple[int, bytes | None]]:
+        with suppress(EOFError, OSError):  # it has died, and vouches for nothing more
+            while True:
+                yield pipe.recv()
+
+
+def _settle(
+    paths: Sequence[Path], index: int, helpers: Sequence[_Helper], progress: Progress
+) -> Audit | NotALog:
+    if helpers and os.path.isfile(paths[index]):  # a pipe can be read only once
+        read = 0
+
+        def counting(size: int) -> None:
+            nonlocal read
+            read += size
+            progress(size)
+
+        audit = _check_share(paths[index], index, len(helpers) + 1, counting)
+        if audit and all(helper.passed(index) == audit.checksum for helper in helpers):
+            return audit
+        progress(-read)
+    try:
+        return examine(paths[index], progress)
+    except NotALog as refusal:
+        return refusal
+
+
+def _check_share(path: Path, offset: int, shares: int, progress: Progress) -> Audit | None:
+    """None unless the log holds, as far as this share can tell."""
+    try:
+        audit = examine(path, progress, vouched=lambda hand: (hand + offset) % shares != 0)
+    except Exception:  # an unchecked, false proof can lead anywhere; a real bug shows on the second run
+        return None
+    return None if audit.verdict == "invalid" else audit
+
+
+def _help(paths: Sequence[Path], share: int, shares: int, pipe: "Connection") -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent reports Ctrl-C, and ends this process
+    with suppress(OSError):  # the parent has gone
+        for index, path in enumerate(paths):
+            audit = _check_share(path, index + share, shares, lambda size: None) if path.is_file() else None
+            pipe.send((index, audit.checksum if audit else None))
+
+
+def _start(running: ExitStack, paths: Sequence[Path], share: int, shares: int) -> _Helper:
+    from multiprocessing import get_context
+
+    context = get_context("spawn")  # the only way on Windows, and the only safe one beside threads
+    receiver, sender = context.Pipe(duplex=False)
+    process = context.Process(target=_help, args=(paths, share, shares, sender), daemon=True)
+    with sender:
+        process.start()
+    running.enter_context(receiver)
+    running.callback(process.join)
+    running.callback(process.terminate)
+    return _Helper(receiver)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

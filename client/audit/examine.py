@@ -1,0 +1,58 @@
+"""One log file, verified."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from hashlib import sha256
+from pathlib import Path
+
+from eights.client.audit.tally import Tally
+from eights.client.text import safe
+from eights.net.steps.state import State
+from eights.net.store.logfile import NotALog, read_frames
+from eights.net.table.verify import Problem, Verdict, verify_log
+
+Progress = Callable[[int], None]  # takes how many more bytes have been read
+
+
+@dataclass(frozen=True, slots=True)
+class Audit:
+    path: Path
+    verdict: Verdict
+    state: State | None  # after the last step that holds; None if not even the charter does
+    problems: list[Problem]  # the cheats that the table removed are in `state.removals`
+    tally: Tally
+    checksum: bytes  # of what was read, as the file may be that of a game in progress
+
+
+def examine(
+    path: Path, progress: Progress = lambda size: None, vouched: Callable[[int], bool] = lambda hand: False
+) -> Audit:
+    """Raises NotALog for a file that is no log, or can't be read. For `vouched`, see `verify_log`."""
+    tally, checksum = Tally(), sha256()
+
+    def noted(frames: Iterator[bytes]) -> Iterator[bytes]:
+        for frame in frames:
+            checksum.update(frame)
+            progress(len(frame))
+            yield frame
+
+    with open_log(path) as frames:
+        findings = verify_log(noted(frames), tally, vouched)
+    return Audit(path, *findings, tally, checksum.digest())
+
+
+@contextmanager
+def open_log(path: Path) -> Iterator[Iterator[bytes]]:
+    try:
+        with path.open("rb") as file:
+            yield read_frames(file, path)
+    except OSError as error:
+        raise NotALog(
+            f"Can't read '{path}': {error.strerror}. `eights history` shows where your logs are."
+        ) from error
+
+
+def names_at(state: State) -> list[str]:
+    """By seat, and safe to print."""
+    return [safe(seat.name) for seat in state.charter.seats]

@@ -1,0 +1,74 @@
+"""All that is wrong in a log, each thing with its place and, where a signature proves it, its author."""
+
+from typing import NamedTuple
+
+from eights.client.audit.examine import Audit, names_at
+from eights.client.audit.tally import hand_number
+from eights.client.text import safe
+from eights.net.steps.faults import CHEATS
+from eights.net.steps.state import Stage, State
+
+_STEPS = {
+    Stage.COMMIT: "the draw for dealer",
+    Stage.REVEAL: "the draw for dealer",
+    Stage.RETURN: "a player's return",
+    Stage.KEYS: "the start of the deal",
+    Stage.SHUFFLE: "a shuffle",
+    Stage.TOKENS: "dealing or drawing",
+    Stage.MOVE: "a move",
+    Stage.DISCLOSE: "the scoring",
+    Stage.HOLD: "rebuilding the stock",
+    Stage.BLIND: "rebuilding the stock",
+    Stage.TAGS: "rebuilding the stock",
+    Stage.OVER: "the seal",
+}
+
+
+class Finding(NamedTuple):
+    step: int
+    hand: int | None
+    seat: int | None
+    code: str
+    message: str
+
+
+def caught_cheats(audit: Audit) -> list[Finding]:
+    """Those whom the table removed. They do not make its log invalid."""
+    return [
+        Finding(
+            roll.step,
+            roll.hand,
+            state.charter.player_of(removal.peer),
+            removal.cheat,
+            f"{place(roll.hand, roll.step)}: {name_of(state, removal.peer)} {CHEATS[removal.cheat]}, "
+            "and was removed for cheating. Their own signature proves it.",
+        )
+        for roll in audit.tally.rolls
+        for removal in roll.removals
+        if removal.cheat and (state := audit.state)
+    ]
+
+
+def final_problems(audit: Audit) -> list[Finding]:
+    """What is wrong at the point where the log stops holding."""
+    state, found = audit.state, []
+    hand = hand_number(state) if state else None
+    for step, peer, code, detail in audit.problems:
+        if state is None:
+            where = "At the very start"
+        else:
+            where = "At the very end" if state.sealed else f"{place(hand, step)} ({_STEPS[state.stage]})"
+        if state is None or peer is None:
+            found.append(Finding(step, hand, None, code, f"{where}: {safe(detail).rstrip('.')}."))
+        else:
+            message = f"{where}: {name_of(state, peer)} {detail}. Their own signature proves it."
+            found.append(Finding(step, hand, state.charter.player_of(peer), code, message))
+    return found
+
+
+def place(hand: int | None, step: int) -> str:
+    return f"Step {step}" if hand is None else f"Hand {hand}, step {step}"
+
+
+def name_of(state: State, peer: int) -> str:
+    return names_at(state)[state.charter.player_of(peer)]

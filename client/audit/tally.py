@@ -1,0 +1,56 @@
+"""What the verifier has passed, counted as it goes."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from eights.net.steps.state import Removal, Stage, State
+from eights.net.table.messages import Branch, Exhibit, Frame, Signed, Step
+
+
+class Roll(NamedTuple):
+    step: int
+    hand: int | None  # see `hand_number`
+    head: bytes  # after it
+    frames: int  # how many of the file's it takes up
+    removals: tuple[Removal, ...]
+    returned: tuple[int, ...]  # peers
+
+
+class Tally:
+    """An observer for `verify_log`."""
+
+    def __init__(self) -> None:
+        self.entries: Counter[Stage] = Counter()
+        self.steps: Counter[Stage] = Counter()
+        self.signatures = 0  # besides the charter's
+        self.rolls: list[Roll] = []
+        self._before: State | None = None
+
+    def __call__(self, state: State, frames: Sequence[Frame]) -> None:
+        before, self._before = self._before, state
+        if before is None:
+            return
+        self.signatures += sum(map(len, map(messages_in, frames)))
+        if isinstance(frames[0], Step):
+            self.steps[before.stage] += 1
+            self.entries[before.stage] += len(before.writers)
+        else:
+            removals = state.removals[len(before.removals) :]
+            returned = tuple(peer for peer in state.members if peer not in before.members)
+            hand = hand_number(before)
+            self.rolls.append(Roll(before.step, hand, state.head, len(frames), removals, returned))
+
+
+def hand_number(state: State) -> int | None:
+    """The hand that the next step belongs to, from 1; None before the first hand and after the last."""
+    return len(state.match.scores) + 1 if state.dealer_draw and not state.match.over else None
+
+
+def messages_in(frame: Frame) -> Sequence[Signed]:
+    match frame:
+        case Step(messages) | Branch(messages) | Exhibit(messages):
+            return messages
+        case Signed():
+            return [frame]
+    return []

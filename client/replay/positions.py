@@ -1,0 +1,85 @@
+"""A recorded hand, played through the engine again, with the cards put back where they are known."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from eights.engine.cards import Card, mask_of
+from eights.engine.hand import Hand, Need
+from eights.engine.moves import DRAW, PASS, Play
+from eights.engine.record import Drew, Event, Left, Passed, Played
+from eights.net.steps.state import Result, State
+
+Told = tuple[Event, tuple[Card, ...]]  # with the cards of a draw, if they are known
+
+
+class Position(NamedTuple):
+    hand: Hand
+    held: tuple[int | None, ...]  # by seat, a mask; None if its cards were never opened
+    news: tuple[Told, ...]  # what has happened since the position before
+    drawn: Card | None  # the latest card drawn, if it is known
+
+
+def hands_of(state: State) -> list[Result]:
+    """The hands that have ended, then any that is still in play, with none of its cards known."""
+    if state.hand is None:
+        return list(state.results)
+    hidden = tuple((None,) * len(ciphers) for ciphers in state.live_deck.received)
+    return [*state.results, Result(state.hand, hidden, (None,) * len(hidden), None, state.match.totals)]
+
+
+def positions(result: Result) -> Iterator[Position]:
+    """The deal, and then the table after each thing that happened."""
+    final, size = result.hand, result.hand.pack.hand_size
+    leavers = {event.seat for event in final.events if isinstance(event, Left)}
+    hand = Hand(
+        final.pack, final.dealer, [here or seat in leavers for seat, here in enumerate(final.present)]
+    )
+    if final.starter:
+        hand.dealt()
+    for card in final.starter:
+        hand.turn_up(card)
+    known = [[card for card in cards if card is not None] for cards in result.received]
+    held = [
+        mask_of(cards[:size]) if cards or not here else None
+        for cards, here in zip(known, hand.present, strict=True)
+    ]
+    taken, told = [size] * len(held), 0
+    latest: Card | None = None
+    while True:
+        news: list[Told] = []
+        for event in final.events[told : len(hand.events)]:
+            drawn: tuple[Card, ...] = ()
+            if isinstance(event, Drew):
+                drawn = tuple(known[event.seat][taken[event.seat] :][: event.count])
+                taken[event.seat] += event.count
+                latest = drawn[-1] if drawn else None
+            _move_cards(held, event, drawn)
+            news.append((event, drawn))
+        told = len(hand.events)
+        if told >= len(final.events):
+            yield Position(final, tuple(held), tuple(news), latest)
+            return
+        yield Position(hand.copy(), tuple(held), tuple(news), latest)
+        while len(hand.events) == told:
+            _bring_about(hand, final.events[told])
+
+
+def _move_cards(held: list[int | None], event: Event, drawn: tuple[Card, ...]) -> None:
+    if isinstance(event, Left):
+        held[event.seat] = 0
+    elif isinstance(event, Played | Drew) and (cards := held[event.seat]) is not None:
+        held[event.seat] = cards ^ mask_of(event.cards if isinstance(event, Played) else drawn)
+
+
+def _bring_about(hand: Hand, event: Event) -> None:
+    """A decision to draw is no event of its own, so it can take two calls."""
+    if isinstance(event, Left):
+        hand.leave(event.seat, event.reason)
+    elif hand.need is Need.DRAW:
+        hand.drew()
+    elif hand.need is Need.RESHUFFLE:
+        hand.reshuffled()
+    elif isinstance(event, Played):
+        hand.apply(Play(event.cards, event.suit, event.announce))
+    else:
+        hand.apply(PASS if isinstance(event, Passed) else DRAW)

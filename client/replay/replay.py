@@ -1,0 +1,177 @@
+"""A verified game, as the snapshots that a table screen draws. Only one hand is ever laid out at a time."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from eights.client import narrate
+from eights.client.audit.crew import examine_one
+from eights.client.audit.examine import Audit, Progress, names_at
+from eights.client.audit.problems import final_problems
+from eights.client.replay.positions import Position, hands_of, positions
+from eights.client.session.chronicle import Chronicle
+from eights.client.session.snapshot import HandSummary, Line, Phase, Player, Presence, Snapshot
+from eights.client.session.story import Story
+from eights.client.session.terms import terms_of
+from eights.client.text import listed, quote, safe
+from eights.engine.errors import EightsError, UsageError
+from eights.engine.record import Drew, Left
+from eights.engine.view import SeatView
+from eights.net.table.charter import name_key
+from eights.net.table.messages import fingerprint
+
+
+class Moment(NamedTuple):
+    snapshot: Snapshot  # `lines` tells this hand so far; `view` is that of the chosen seat
+    cards: tuple[int | None, ...]  # by seat, a mask; None if hidden from this viewpoint, or never opened
+    news: tuple[Line, ...]  # the last of `snapshot.lines`, which this position added
+    summary: HandSummary | None  # at the last position of a hand that has ended
+
+
+class Replay:
+    """Hands and positions count from 0. A seat of None sees every card that was ever opened."""
+
+    def __init__(self, audit: Audit) -> None:
+        state, wrong = audit.state, final_problems(audit)
+        if state is None or audit.verdict == "invalid":
+            raise EightsError(
+                f"'{audit.path}' does not pass its audit, so it can't be replayed. {wrong[0].message} "
+                "`eights audit` tells more, and with --html shows the hands before that."
+            )
+        self._results = hands_of(state)
+        if not self._results:
+            raise EightsError(
+                f"'{audit.path}' stops before any card was dealt, so there is nothing to replay."
+            )
+        self.names = names_at(state)
+        self.hands = len(self._results)
+        self.finished = state.sealed
+        self._audit, self._state = audit, state
+        self._summaries = Chronicle(Story(), state, None).summaries
+        self._positions = lru_cache(maxsize=1)(lambda index: list(positions(self._results[index])))
+
+    @classmethod
+    def open(cls, path: Path, progress: Progress = lambda size: None) -> "Replay":
+        return cls(examine_one(path, progress))
+
+    def length(self, index: int) -> int:
+        """How many positions this hand has, the deal included."""
+        return len(self._positions(index))
+
+    def number(self, index: int) -> int:
+        """As the players counted: a void hand shares its number with the next."""
+        return (
+            self._summaries[index].number
+            if index < len(self._summaries)
+            else len(self._state.match.scores) + 1
+        )
+
+    def step(self, index: int, position: int, forward: bool) -> tuple[int, int]:
+        """The next or the previous position, across hands; the same one at either end of the log."""
+        if forward and position + 1 >= self.length(index):
+            return (index + 1, 0) if index + 1 < self.hands else (index, position)
+        if not forward and position == 0:
+            return (index - 1, self.length(index - 1) - 1) if index else (0, 0)
+        return index, position + (1 if forward else -1)
+
+    def seat_named(self, typed: str) -> int:
+        """By name, or by number from 0, as in the audit's JSON."""
+        keys, wanted = [name_key(name) for name in self.names], name_key(typed)
+        for spellings in keys, [str(seat) for seat in range(len(keys))]:
+            if wanted in spellings:
+                return spellings.index(wanted)
+        seats = listed((f"{name} ({seat})" for seat, name in enumerate(self.names)), "or")
+        raise UsageError(f"No seat in this game is called {quote(typed)}. Choose {seats}.")
+
+    def at(self, index: int, position: int, seat: int | None = None) -> Moment:
+        so_far = self._positions(index)[: position + 1]
+        now, at_end = so_far[-1], len(so_far) == self.length(index)
+        summary = self._summaries[index] if at_end and index < len(self._summaries) else None
+        match_over = at_end and self.finished and index == self.hands - 1
+        # Everyone saw what was left when the hand was scored.
+        cards = tuple(
+            held if seat in (None, other) or summary else None for other, held in enumerate(now.held)
+        )
+        lines, news = self._lines(index, so_far, seat, summary, match_over)
+        snapshot = Snapshot(
+            Phase.FINISHED if match_over else Phase.TABLE,
+            terms=terms_of(self._state.charter),
+            players=self._players(index, now, seat, summary),
+            lines=lines,
+            status="The log stops here." if at_end and index == self.hands - 1 and not match_over else "",
+            watching=seat is None,
+            hand_number=self.number(index),
+            hand=now.hand if now.hand.pile else None,
+            view=None if seat is None else _view(now, seat),
+            verified=self._state.step,
+            summaries=self._summaries[: index + bool(summary)],
+            winners=self._state.match.winners if match_over else (),
+            log=self._audit.path,
+            fingerprint=fingerprint(self._state.head) if match_over else "",
+        )
+        return Moment(snapshot, cards, lines[len(lines) - news :], summary)
+
+    def _players(
+        self, index: int, now: Position, me: int | None, summary: HandSummary | None
+    ) -> tuple[Player, ...]:
+        charter = self._state.charter
+        before = self._results[index - 1].totals if index else (0,) * len(self.names)
+        players = []
+        for seat, (_, peer, bot) in enumerate(charter.seats):
+            owner = self.names[charter.player_of(peer)] if bot else ""
+            total = (summary.totals if summary else before)[seat]
+            player = Player(self.names[seat], seat == me, safe(bot), owner, total=total)
+            players.append(
+                player if now.hand.present[seat] else replace(player, presence=self._why_away(index, seat))
+            )
+        return tuple(players)
+
+    def _why_away(self, index: int, seat: int) -> Presence:
+        """Only an absentee can come back, so any earlier removal of a seat was for absence."""
+        for event in self._results[index].hand.events:
+            if isinstance(event, Left) and event.seat == seat:
+                return Presence(event.reason)
+        peer, number = self._state.owner(seat), self.number(index)
+        if any(peer in roll.returned and (roll.hand or 0) >= number for roll in self._audit.tally.rolls):
+            return Presence.ABSENT
+        return Presence(self._state.out.get(peer, Presence.ABSENT.value))
+
+    def _lines(
+        self,
+        index: int,
+        so_far: Sequence[Position],
+        me: int | None,
+        summary: HandSummary | None,
+        match_over: bool,
+    ) -> tuple[tuple[Line, ...], int]:
+        """The story of the hand so far, and how many of its lines are new."""
+        story, names, state, told = Story(), self.names, self._state, 0
+        if index == 0:
+            for text in narrate.dealer_draw_words(state.dealer_draw, names):
+                story.add("table", text)
+        if so_far[0].hand.starter:
+            story.add("table", narrate.deal_words(self.number(index), so_far[0].hand, names))
+        for count, position in enumerate(so_far):
+            told = story.count if count else 0
+            for event, drawn in position.news:
+                seen = drawn if isinstance(event, Drew) and me in (None, event.seat) else ()
+                story.add(
+                    "alert" if isinstance(event, Left) else "move",
+                    narrate.event_words(event, names, None, seen),
+                )
+        if summary:
+            story.add("table", narrate.hand_end_words(summary.number, summary.end, summary.winners, names))
+        if match_over:
+            story.add("table", narrate.match_words(state.match.winners, state.match.totals, names))
+        return story.lines, story.count - told
+
+
+def _view(now: Position, seat: int) -> SeatView | None:
+    cards = now.held[seat]
+    if cards is None or not now.hand.present[seat] or not now.hand.pile:
+        return None
+    return SeatView(
+        now.hand, seat, cards, now.drawn if now.hand.just_drew and now.hand.turn == seat else None
+    )
