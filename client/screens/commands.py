@@ -35,7 +35,7 @@ ACCEPT = Command(ENTER, "Enter", "done", "Accept what you typed")
 CLOSE = Command((*ENTER, "?"), "Enter", "", "")
 
 # Home
-QUIT = Command((*ESCAPE, "q"), "q", "quit", "Quit")
+QUIT = Command(("q", "c-c", "c-d"), "q", "quit", "Quit")
 REPLAY = Command(("r",), "r", "replay", "Step through this game")
 AUDIT = Command(("a",), "a", "audit", "Check that this game was fair")
 

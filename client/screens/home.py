@@ -35,7 +35,7 @@ class HomeScreen(Screen):
         self._options = options
         self._menu = Menu(self._items)
         self._tables: list[Found] = []
-        self._no_tables = "None yet. A friend's table shows up here by itself."
+        self._no_tables = "None yet. If a friend is hosting and it is not here, run: eights doctor"
         self._launcher: Launcher | None = None
         self._shut = Event()
 
@@ -67,6 +67,7 @@ class HomeScreen(Screen):
         def launch(go: Callable[["Launcher"], object]) -> Action:
             return partial(self._launch, go)
 
+        saved = len(self._launcher.saved) if self._launcher else 0
         tables = [self._table_item(found) for found in self._tables]
         return [
             Item("Tables on this network"),
@@ -75,7 +76,11 @@ class HomeScreen(Screen):
             Item("Play against bots", "on this computer", launch(lambda it: it.solo())),
             Item("Host a table", "for friends on this network", launch(lambda it: it.host())),
             Item("Join by address", "if their table is not listed", launch(lambda it: it.ask_address())),
-            Item("Resume", "an unfinished table", launch(lambda it: it.choose_saved())),
+            Item(
+                "Resume",
+                counted(saved, "unfinished table") if saved else "",
+                launch(lambda it: it.choose_saved()),
+            ),
             Item("Past games", "results, replays and audits", launch(lambda it: it.past_games())),
             Item("How to play", choose=self._show_help),
             Item("Options", choose=self._show_options),
@@ -85,11 +90,12 @@ class HomeScreen(Screen):
         advert = found.advert
         facts = [
             advert.rules,
-            counted(advert.seats, "seat"),
+            counted(advert.seats, "player"),
             *["passphrase"] * advert.locked,
             listed(advert.players),
         ]
-        verb = "Watch" if advert.started else "Join"
+        mine = self._launcher and self._launcher.saved_at(found)
+        verb = "Rejoin" if mine else "Watch" if advert.started else "Join"
         return Item(
             f"{verb} {advert.host_name or found.host}",
             " · ".join(filter(None, facts)),
@@ -108,7 +114,8 @@ class HomeScreen(Screen):
         with closing(finder):
             if finder.wait(0.1):
                 post(partial(self.list_tables, finder.tables))
-            import_module("eights.client.screens.launcher")  # so that no key has to wait for it
+            import_module("eights.client.screens.launcher")  # here, so that no key has to wait for it
+            post(self._get_launcher)
             while not self._shut.is_set():
                 if finder.wait(1.0):
                     post(partial(self.list_tables, finder.tables))
@@ -118,17 +125,21 @@ class HomeScreen(Screen):
         chosen = self._menu.current()
         self._tables = sorted(tables, key=lambda found: found.advert.started)
         labels = [item.label for item in self._items()]
-        stays = chosen and chosen.label in labels and self._menu.moved
-        self._menu.index = labels.index(chosen.label) if chosen and stays else 0
+        self._menu.index = (
+            labels.index(chosen.label) if chosen and self._menu.moved and chosen.label in labels else 0
+        )
 
     def _launch(self, go: Callable[["Launcher"], object]) -> None:
+        if self._options.name:
+            go(self._get_launcher())
+        else:
+            self._ask_name()
+
+    def _get_launcher(self) -> "Launcher":
         from eights.client.screens.launcher import Launcher
 
-        if not self._options.name:
-            self._ask_name()
-            return
         self._launcher = self._launcher or Launcher(self.stage, lambda: self._options)
-        go(self._launcher)
+        return self._launcher
 
     def _ask_name(self) -> None:
         usual = self._options.name or login_name()

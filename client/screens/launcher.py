@@ -1,23 +1,22 @@
 """From the home screen to a table: it opens each kind of session, off the screen's thread."""
 
-import time
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from eights.client.commands.common import free_name
+import eights.client.session.open as sessions
+from eights.client.commands.common import free_name, hold_name
+from eights.client.commands.seating import saved_words
 from eights.client.screens.kit.dialogs import Choice, Question, wait_for
 from eights.client.screens.kit.menu import Item
 from eights.client.screens.kit.screen import Stage
 from eights.client.screens.past_games import show_past_games
 from eights.client.screens.phases import SCREENS
 from eights.client.screens.sitting import Sitting
-from eights.client.session import open as sessions
 from eights.client.session.controls import Session
 from eights.client.session.find import find_tables
 from eights.client.session.options import Options
 from eights.client.session.snapshot import Snapshot, Terms
-from eights.client.text import listed
 from eights.engine.errors import EightsError
 from eights.engine.rules import CLASSIC
 from eights.net.lan.beacon import Found
@@ -34,6 +33,8 @@ class Launcher:
         self._options = options
         self._home = options().home
         self._session: Session | None = None
+        self.saved: list[SavedTable] = []  # unfinished, and not being played; the latest first
+        self._look_for_saved()
 
     def solo(self) -> None:
         self._sit(lambda options: sessions.solo(options, Terms(CLASSIC), SOLO_BOTS, lobby=True))
@@ -42,7 +43,11 @@ class Launcher:
         self._sit(lambda options: sessions.host(self._on_lan(options), Terms(CLASSIC), ()))
 
     def visit(self, found: Found) -> None:
-        self._sit(partial(self._visit, found))
+        saved = self.saved_at(found)
+        self._sit(partial(self._resume, saved) if saved else partial(self._visit, found))
+
+    def saved_at(self, found: Found) -> SavedTable | None:
+        return next((table for table in self.saved if table.charter.table == found.advert.table), None)
 
     def ask_address(self) -> None:
         def search(target: str, options: Options) -> Session:
@@ -56,10 +61,7 @@ class Launcher:
         self._stage.show(question)
 
     def choose_saved(self) -> None:
-        def unfinished() -> list[SavedTable]:
-            return [table for table in saved_tables(self._home.secrets) if not table.in_use]
-
-        wait_for(self._stage, "Looking for unfinished tables…", unfinished, self._offer_saved)
+        wait_for(self._stage, "Looking for unfinished tables…", self._read_saved, self._offer_saved)
 
     def past_games(self) -> None:
         show_past_games(self._stage, self._home)
@@ -69,15 +71,22 @@ class Launcher:
             self._session.close()
             self._session.join()
 
+    def _read_saved(self) -> list[SavedTable]:
+        return [table for table in saved_tables(self._home.secrets) if not table.in_use]
+
+    def _look_for_saved(self) -> None:
+        self._stage.terminal.background(self._read_saved, partial(setattr, self, "saved"))
+
+    def _resume(self, saved: SavedTable, options: Options) -> Session:
+        if len(saved.charter.roster) > 1:
+            hold_name(self._home, saved.name)
+        return sessions.resume(options, saved)
+
     def _offer_saved(self, tables: list[SavedTable]) -> None:
         if not tables:
             raise EightsError("You have no unfinished table.")
         items = [
-            Item(
-                time.strftime("%Y-%m-%d %H:%M", time.localtime(table.modified)),
-                listed(seat.name for seat in table.charter.seats),
-                partial(self._sit, partial(sessions.resume, saved=table)),
-            )
+            Item(saved_words(table), choose=partial(self._sit, partial(self._resume, table)))
             for table in tables
         ]
         self._stage.show(Choice(self._stage, "Go back to a table", items))
@@ -103,5 +112,6 @@ class Launcher:
         Sitting(self._stage, self._home, session, SCREENS, self._come_home)
 
     def _come_home(self, last: Snapshot) -> None:
+        self._look_for_saved()
         if last.error or last.farewell:
             self._stage.notify(last.error or last.farewell)

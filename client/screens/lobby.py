@@ -13,6 +13,7 @@ from eights.client.screens.rules_editor import RulesEditor, ask_to_save
 from eights.client.screens.sitting import Sitting, SittingScreen
 from eights.client.screens.table.feed import draw_lines
 from eights.client.screens.table.picker import Guard
+from eights.client.screens.table.seats import other_people
 from eights.client.session.snapshot import Player, Snapshot
 from eights.engine.pack import MAX_SEATS, MIN_SEATS
 
@@ -29,6 +30,13 @@ class LobbyScreen(SittingScreen):
         if self.snap.terms != before.terms:
             self._pager = Pager()
             self._guard.arm(self.stage.clock())  # nobody agrees to rules that they had no time to see
+
+    def leave(self) -> None:
+        if self.snap.hosting and other_people(self.snap):
+            items = [Item("Stay"), Item("Close the table", "your guests must leave too", self.session.close)]
+            self.stage.show(Choice(self.stage, "Leave the lobby?", items))
+        else:
+            self.session.close()
 
     def chat_closed(self) -> None:
         self._guard.arm(self.stage.clock())

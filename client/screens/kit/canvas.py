@@ -101,7 +101,10 @@ class Canvas:
 
     def fade(self) -> None:
         """Turn all that is drawn so far grey, to set off what is drawn next."""
-        self.rows = [{x: _cell(cell.char, "dim") for x, cell in row.items()} for row in self.rows]
+        self.rows = [
+            {x: _cell(cell.char, "dim") for x, cell in row.items() if "rim-" not in cell.style}
+            for row in self.rows
+        ]
 
     def panel(self, box: Box, title: str = "", style: str = "dim") -> Box:
         """Cover `box` with a titled frame, and return the room inside."""

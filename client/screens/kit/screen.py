@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Protocol, TypeVar
 
 from eights.client.screens.commands import Command
-from eights.client.screens.kit.canvas import Action, Box, Canvas, columns, wrap
+from eights.client.screens.kit.canvas import Action, Box, Canvas, Target, columns, wrap
 from eights.client.screens.kit.field import Field
 from eights.client.screens.kit.theme import Theme
 
@@ -69,6 +69,7 @@ class Stage:
         self.clock = clock
         self.screens: list[Screen] = []
         self.canvas = Canvas(MIN_WIDTH, MIN_HEIGHT, theme)  # as last drawn
+        self._drawn: list[Screen] = []
         self._notice = ("", 0.0)
 
     def show(self, screen: Screen) -> None:
@@ -99,6 +100,10 @@ class Stage:
                 action()
                 return
 
+    def target_at(self, x: int, y: int) -> Target:
+        """Nothing answers the mouse on behalf of a screen that has gone since the last frame."""
+        return self.canvas.target_at(x, y) if self._drawn == self.screens else Target(self.canvas.box)
+
     def click(self, action: Action) -> None:
         self._notice = ("", 0.0)
         action()
@@ -108,6 +113,7 @@ class Stage:
 
     def draw(self, width: int, height: int) -> Canvas:
         canvas = self.canvas = Canvas(width, height, self.theme, self.clock())
+        self._drawn = self.screens.copy()
         if self._too_small():
             _draw_too_small(canvas)
         elif self.screens:

@@ -75,6 +75,7 @@ class FullScreen(Window):
                 runner.run(self._app.run_async(set_exception_handler=False))
         finally:
             with suppress(OSError):  # the terminal may be gone
+                self._app.renderer.reset()  # prompt_toolkit does not, if the first frame fails
                 output.clear_title()
                 if sys.platform != "win32":
                     output.write_raw(_RESTORE_TITLE)
@@ -143,7 +144,7 @@ class FullScreen(Window):
             self._do(partial(self.stage.press, key.value if isinstance(key, Keys) else key))
 
     def _on_mouse(self, event: MouseEvent) -> object:
-        target = self.stage.canvas.target_at(*event.position)
+        target = self.stage.target_at(*event.position)
         pressed = target.right_click if event.button == MouseButton.RIGHT else target.click
         if event.event_type in _WHEEL:
             self._do(lambda: self.stage.screens[-1].scroll(_WHEEL[event.event_type]))

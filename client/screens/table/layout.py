@@ -45,8 +45,8 @@ def lay_out(body: Box, seats: int) -> Layout:
     stock = Box(middle.x, max(middle.y, felt.y + 1), 9, cardart.HEIGHT)
     pile = Box(stock.right + between, stock.y, cardart.WIDTH, cardart.HEIGHT)
 
-    pitch = plate_height + 1 + (beside < 3)
-    top = felt.y + (felt.height - pitch * beside + 2) // 2
+    pitch = plate_height + 1 + (beside < 3)  # room for a tag under each
+    top = felt.y + max(0, felt.height - pitch * beside + 2) // 2
     rows = [top + i * pitch for i in range(beside)]
     wide = plate_width if roomy else 16
     across = seats - 1 - 2 * beside

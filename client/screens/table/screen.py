@@ -193,7 +193,7 @@ class TableScreen(SittingScreen):
             self._back_to_play()
 
     def _continue(self) -> None:
-        if self._guard.admits(self.stage.clock()):
+        if self._unread and self._guard.admits(self.stage.clock()):
             del self._unread[0]
             self._pager = Pager()
             self._finished_since = self.stage.clock()

@@ -1,4 +1,4 @@
-"""Each screen, as text, at two sizes. After a deliberate change: EIGHTS_REDRAW=1 pytest, and read the diff."""
+"""Each screen as text, at two sizes. After a change, run with EIGHTS_REDRAW=1 and read the diff."""
 
 import os
 from pathlib import Path
