@@ -51,8 +51,11 @@ class Family(Generic[T]):
         self._kinds = dict(enumerate(kinds, first))
         self._tags = {kind: bytes([tag]) for tag, kind in self._kinds.items()}
 
+    def kind_of(self, data: bytes) -> type[T] | None:
+        return self._kinds.get(data[0]) if data else None
+
     def claims(self, data: bytes) -> bool:
-        return bool(data) and data[0] in self._kinds
+        return self.kind_of(data) is not None
 
     def encode(self, message: T) -> bytes:
         return self._tags[type(message)] + encode(message)

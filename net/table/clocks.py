@@ -20,20 +20,22 @@ class Delay(NamedTuple):
 
 
 class Clocks:
-    def __init__(self, me: int | None, now: float) -> None:
+    def __init__(self, me: int | None, peers: int, now: float) -> None:
         self.silent: dict[int, float] = defaultdict(float)
         self.owed: dict[int, float] = defaultdict(float)
         self.unanswered: dict[int, float] = defaultdict(float)  # time for which a HERE has been owed
         self.since_pick = 0.0
         self.since_call = float("inf")  # since I last started a roll, in this step, over a delay or a wish
         self._me = me
+        self._others = max(peers - 1, 1)
         self.now = self._ran = now
         self._heard: dict[int, tuple[Ping, float]] = {}
         self._progress = self._rolls = -1
 
     def hear(self, ping: Ping) -> None:
         self._heard[ping.author] = ping, self.now
-        self.silent.pop(ping.author, None)
+        if self.hears(ping.author):
+            self.silent.pop(ping.author, None)
 
     def ping_of(self, peer: int) -> Ping | None:
         """Its latest, if that is recent."""
@@ -44,7 +46,9 @@ class Clocks:
         return [ping for peer in self._heard if (ping := self.ping_of(peer))]
 
     def hears(self, peer: int) -> bool:
-        return peer == self._me or self.ping_of(peer) is not None
+        """A peer that hears nobody is as good as silent: it would never learn that it is its turn."""
+        ping = self.ping_of(peer)
+        return peer == self._me or (ping is not None and len(ping.deaf) < self._others)
 
     def behind(self, state: State) -> bool:
         """Whether some member has yet to show that it has the latest roll."""

@@ -10,7 +10,7 @@ from eights.net.table.journal import Journal
 from eights.net.table.ledger import Ledger
 from eights.net.table.messages import FRAMES, REQUESTS, Frame, Page, Ping, Position, Want
 
-PAGE_BYTES = 64 * 1024  # a page is this large at most, unless one frame is larger
+PAGE_BYTES = 32 * 1024  # unless one frame is larger; big packets hold up pings on a lossy link
 PAGE_FRAMES = 512
 CATCH_UP_BYTES = 512 * 1024  # sent for one request; the receiver then asks for more
 SERVING = Rate(per_second=4_000_000, burst=4_000_000)  # bytes of catch-up, for each link
@@ -70,7 +70,7 @@ class Gossip:
     def broadcast(self, packet: bytes, to_all: bool = False) -> None:
         members = self._ledger.state.members
         for peer in self._others:
-            if to_all or peer in members or self._clocks.hears(peer):
+            if to_all or peer in members or self._clocks.ping_of(peer):
                 self.send(self._links[peer], packet)
 
     def relay(self, packet: bytes, author: int, sender: int, in_doubt: bool = False) -> None:

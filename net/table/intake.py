@@ -69,8 +69,8 @@ class Intake:
     def _frame(self, sender: int, data: bytes) -> None:
         frame, ledger = FRAMES.decode(data), self._ledger
         self._gossip.hear_directly(sender)
-        if isinstance(frame, Signed) and isinstance(body := BODIES.decode(frame.body), Ping | Chat):
-            self._outside_the_log(sender, data, frame, body)
+        if isinstance(frame, Signed) and BODIES.kind_of(frame.body) in (Ping, Chat):
+            self._outside_the_log(sender, data, frame)
         elif not ledger.state.sealed and self._pay_up(sender):
             box, kept = ledger.box, ledger.clutter
             news = ledger.take(frame)
@@ -84,7 +84,9 @@ class Intake:
             del self._unpaid[sender]
         return sender not in self._unpaid
 
-    def _outside_the_log(self, sender: int, data: bytes, signed: Signed, body: Ping | Chat) -> None:
+    def _outside_the_log(self, sender: int, data: bytes, signed: Signed) -> None:
+        body = BODIES.decode(signed.body)
+        assert isinstance(body, Ping | Chat)
         gossip, stream = self._gossip, (type(body), body.author)
         if body.author == self._me or body.serial <= self._serials.get(stream, (0, 0)):
             return

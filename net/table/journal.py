@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 from eights.net.cards.group import scalar_bytes
 from eights.net.codec import Family, Hash
 from eights.net.steps.state import State
-from eights.net.table.messages import FRAMES, Frame
+from eights.net.table.messages import FRAMES, Frame, Step
 
 
 class Secret(NamedTuple):
@@ -46,9 +46,11 @@ class Journal:
     def record(self, state: State, frames: Sequence[Frame]) -> Sequence[bytes]:
         data = [FRAMES.encode(frame) for frame in frames]
         self.heads[state.step :] = [state.head]
-        self.store.record(state.step, data)
         self._remember(data)
         self._loose.clear()
+        if not isinstance(frames[0], Step):
+            self.write_ahead([])  # a roll: a leaver stops voting once my ping shows that I have it
+        self.store.record(state.step, data)
         return data
 
     def keep_secret(self, attempt: bytes, secret: int) -> None:

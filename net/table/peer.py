@@ -75,7 +75,7 @@ class Peer:
         self._unshown: list[bytes] = []  # new frames of the log, for the spectators
         self.ledger = Ledger(signed, self._record)
         self.vault = Vault(self._index, rng, self._journal.keep_secret)
-        self._clocks = Clocks(self.me, now)
+        self._clocks = Clocks(self.me, len(keys), now)
         self._voter = Voter(self._index, self.ledger, self._clocks)
         self._gossip = Gossip(self.me, self.ledger, self._journal, self._clocks, send)
         self._intake = Intake(self.me, self.ledger, self._gossip, self._clocks)
@@ -133,6 +133,16 @@ class Peer:
     def heads(self) -> Sequence[bytes]:
         """Of the log, by step."""
         return self._journal.heads
+
+    @property
+    def behind(self) -> bool:
+        """Whether I am still catching up: further back than a player who is keeping pace can be."""
+        ahead = (ping.position.root > self.step for ping in self._clocks.live_pings())
+        return self._gossip.paging or any(ahead)
+
+    @property
+    def leaving(self) -> bool:
+        return self._voter.leaving
 
     @property
     def to_move(self) -> int | None:
@@ -206,7 +216,6 @@ class Peer:
         while self.me in self.state.members and not self.state.sealed and self._act():
             pass
         if self.state.rolls != self._rolls:
-            self._journal.write_ahead([])  # a leaver stops voting once my ping shows this epoch
             self._rolls, self._rolled_at, self._next_ping = self.state.rolls, now, now
         self._gossip.show(self._unshown)
         self._unshown.clear()

@@ -1,4 +1,4 @@
-"""Replay a log through the ledger, and require it to be, byte for byte, what the ledger would write."""
+"""Run a log through the ledger, and require it to be, frame for frame, what the ledger would write."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
@@ -57,7 +57,7 @@ class _Verification:
         self._observe, self._vouched = observe, vouched
         self._ledger: Ledger | None = None
         self._state: State | None = None
-        self._unmatched: deque[bytes] = deque()  # read from the file, not yet recorded by the ledger
+        self._unmatched: deque[Frame] = deque()  # read from the file, not yet recorded by the ledger
         self._roll_bytes = 0
 
     def run(self, frames: Iterable[bytes]) -> Findings:
@@ -95,7 +95,7 @@ class _Verification:
 
     def _take(self, data: bytes) -> None:
         frame, ledger = FRAMES.decode(data), self._ledger
-        self._unmatched.append(data)
+        self._unmatched.append(frame)
         if ledger is None or isinstance(frame, SignedCharter):
             if ledger or not isinstance(frame, SignedCharter):
                 raise Malformed("a log has one charter, at its start")
@@ -130,11 +130,12 @@ class _Verification:
             raise Malformed("a roll call is longer than any real one")
         box, chain = ledger.box, ledger.chain
         steps, counted = len(chain.nodes), isinstance(frame, Signed) and frame.id in box.valid
+        for message in frame.messages if isinstance(frame, Exhibit) else ():
+            ledger.authenticate(message)  # the ledger skips an exhibit that the frames before it have implied
         ledger.take(frame)
         ledger.settle()
         if isinstance(frame, Signed) and (cheat := box.proofs.get(Exhibit((frame,)).id)):
             raise _Proved([(BODIES.decode(frame.body).author, cheat)])
-        # An exhibit may be no news: the frames before it can show the same cheat.
         belongs = frame.id in box.valid if isinstance(frame, Signed | Exhibit) else len(chain.nodes) > steps
         if counted or not belongs:
             raise Malformed("a roll call holds a message that does not belong there")
@@ -150,9 +151,14 @@ class _Verification:
 
     def _record(self, state: State, frames: Sequence[Frame]) -> None:
         follows = state.step == (self._state.step + 1 if self._state else 0)
-        if not follows or any(
-            not self._unmatched or self._unmatched.popleft() != FRAMES.encode(frame) for frame in frames
-        ):
+        if not follows or not all(self._unmatched and _alike(self._unmatched.popleft(), f) for f in frames):
             raise Malformed("a roll call is not written as its votes require")
         self._state = state
         self._observe(state, frames)
+
+
+def _alike(read: Frame, wanted: Frame) -> bool:
+    """A cheat can sign one body in two ways, so an exhibit need not repeat the signature seen before it."""
+    if isinstance(read, Exhibit) and isinstance(wanted, Exhibit):
+        return read.id == wanted.id
+    return type(read) is type(wanted) and read == wanted

@@ -146,10 +146,21 @@ class World:
         self.machines[-1].index = len(self.machines) - 1
         return self.machines[-1]
 
+    def clone(self, machine):
+        """The same seat, resumed from a copy of its disk on a second computer."""
+        twin = self.add(machine.identity, machine.kind)
+        twin.store.durable = list(machine.store.durable)
+        twin.restart()
+        return twin
+
     def choose(self, view):
         moves = view.legal_moves()
         plays = [move for move in moves if isinstance(move, Play)]
         return self.rng.choice(plays if plays and self.rng.random() < 0.9 else moves)
+
+    def hold_moves(self, held):
+        for machine in self.machines:
+            machine.idle = held
 
     def split(self, *groups):
         self.reaches = lambda a, b: any(a in group and b in group for group in groups)

@@ -1,0 +1,77 @@
+"""Run the fault simulator over many seeds, or check that it notices when a safety rule is removed."""
+
+import argparse
+import os
+import shutil
+import subprocess
+import sys
+import time
+import tomllib
+from collections import Counter
+from importlib import import_module
+from multiprocessing import Pool
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+ROOT = Path(__file__).resolve().parent.parent
+WEAKENINGS = ROOT / "tests/net/faults/weakenings.toml"
+sys.path.insert(0, str(ROOT))
+
+
+def one_seed(seed: int) -> str:
+    try:
+        return str(import_module("tests.net.faults.chaos").run(seed))
+    except AssertionError as error:
+        print(error, flush=True)
+        return "FAILED"
+
+
+def run_seeds(first: int, count: int, jobs: int) -> bool:
+    started = time.monotonic()
+    with Pool(jobs) as pool:
+        endings = Counter(pool.imap_unordered(one_seed, range(first, first + count), chunksize=5))
+    print(f"Seeds {first} to {first + count - 1}, {time.monotonic() - started:.0f} s: {dict(endings)}")
+    return "FAILED" not in endings
+
+
+def first_failure(file: str, edits: list[list[str]], tests: str) -> str | None:
+    """Run the protocol's tests against a copy of net/ with these edits made."""
+    with TemporaryDirectory() as folder:
+        source = shutil.copytree(ROOT / "net", Path(folder, "eights/net")) / file
+        for old, new in edits:
+            source.write_text(source.read_text("utf-8").replace(old, new), "utf-8")
+        # Without its own guard, which would notice the edit itself.
+        command = [sys.executable, "-m", "pytest", "-xq", "--tb=no", "-p", "no:cacheprovider", "--timeout=60"]
+        command += ["tests/net/faults", "-k", f"({tests}) and not weakening"]
+        environment = os.environ | {"PYTHONPATH": folder}
+        output = subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, text=True).stdout
+    return next((line.split("::")[1] for line in output.splitlines() if line.startswith("FAILED")), None)
+
+
+def run_weakenings(names: list[str]) -> bool:
+    weakenings = tomllib.loads(WEAKENINGS.read_text("utf-8"))
+    missed = 0
+    for name in names or weakenings:
+        weakening = weakenings[name]
+        failure = first_failure(weakening["file"], weakening["edits"], weakening["caught_by"])
+        print(f"{name:22} {failure or 'NOT CAUGHT'}", flush=True)
+        missed += failure is None
+    print(f"{len(names or weakenings) - missed} caught, {missed} missed")
+    return not missed
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("count", type=int, nargs="?", default=1000, help="how many seeds")
+    parser.add_argument("--first", type=int, default=0, help="the first seed")
+    parser.add_argument("--jobs", type=int, default=os.cpu_count())
+    parser.add_argument("--weaken", nargs="*", metavar="NAME", help="remove these rules (or each) in turn")
+    args = parser.parse_args()
+    passed = (
+        run_seeds(args.first, args.count, args.jobs) if args.weaken is None else run_weakenings(args.weaken)
+    )
+    return 0 if passed else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,152 @@
+"""One random run: loss, splits, crashes, goodbyes, kicks and a rogue, then calm, in which the match must end."""
+
+from random import Random
+
+from eights.net.steps.state import Stage
+from eights.net.table.messages import Entry
+from eights.net.table.peer import Outcome
+from tests.net.faults import roles
+from tests.net.faults.cheats import FORGERS
+from tests.net.faults.world import GRACE, World, small_rules
+
+ROGUES = ["twin", "twin", "forger", "forger", "withholder", "dodger", "idler", "spammer", "loser"]
+
+
+def run(seed):
+    """Returns how it ended. Raises AssertionError, naming the seed, if an invariant broke."""
+    try:
+        return Chaos(seed).run()
+    except Exception as error:
+        raise AssertionError(
+            f"seed {seed}: {error!r}\nAgain: python scripts/faults.py --first {seed} 1"
+        ) from error
+
+
+class Chaos:
+    def __init__(self, seed):
+        self.rng = rng = Random(f"chaos {seed}")
+        self.size = size = rng.choice([2, 3, 3, 3, 3, 4, 4, 5])
+        self.role = rng.choice(ROGUES) if size > 2 and rng.random() < 0.5 else None
+        self.rogue = rng.randrange(size) if self.role else None
+        rules = small_rules(
+            size, hand_size=rng.choice([1, 2]), empty_stock=rng.choice(["reshuffle", "play-out"])
+        )
+        self.world = World(
+            seed,
+            size,
+            rules,
+            kinds={self.rogue: self._kind()} if self.role else {},
+            thinking=rng.choice([0.5, 2, 5]),
+            hands=rng.choice([1, 1, 2]),
+            timer=8 if self.role == "idler" else 0,
+            bots=(0,) * (size == 2 and rng.random() < 0.5),
+        )
+        self.world.exits = False
+        self.gone = set()
+
+    def _kind(self):
+        stage = self.rng.choice([Stage.REVEAL, Stage.KEYS, Stage.SHUFFLE, Stage.TOKENS, Stage.DISCLOSE])
+        return {
+            "forger": FORGERS[self.rng.choice(sorted(FORGERS))][1],
+            "withholder": roles.withholds(stage),
+            "dodger": roles.withholds(stage, roles.Dodger),
+            "idler": roles.withholds(Stage.MOVE),
+            "spammer": roles.Spammer,
+            "loser": roles.Loser,
+        }.get(self.role, roles.Rogue)
+
+    def run(self):
+        self.storm()
+        ending = self.calm()
+        honest = [machine for machine in self.world.machines if machine.honest and machine.up]
+        if honest:
+            self.world.referee.audit(self.rng.choice(honest))
+        return ending
+
+    def storm(self):
+        rng, world = self.rng, self.world
+        world.loss, world.echo, world.jitter = rng.choice([0, 0.1, 0.3]), 0.05, rng.choice([0.01, 1, 6])
+        churn, strike = rng.choice([0.03, 0.1, 0.3]), rng.choice([0, 0.1, 0.4])
+        crashes, byes, kicks = rng.choice([0, 0.002, 0.01]), rng.random() < 0.25, rng.random() < 0.25
+        target = rng.randrange(self.size)
+        for machine in world.machines:
+            machine.crash_chance = crashes
+
+        def strike_after(machine, body):
+            if rng.random() < strike * (0.1 if isinstance(body, Entry) else 1):
+                self.cut_links()
+
+        world.on_signed = strike_after
+        for _ in range(rng.choice([8, 20, 40])):
+            if world.run(1, lambda: all(machine.state.sealed for machine in world.machines)):
+                break
+            machine = rng.choice(world.machines)
+            if rng.random() < churn:
+                self.cut_links()
+            if not machine.up and machine.index not in self.gone and rng.random() < 0.7:
+                machine.restart()
+            elif byes and rng.random() < 0.08:
+                machine.peer.leave()
+            elif kicks and rng.random() < 0.5 and machine.peer.me != target:
+                machine.peer.vote_kick(target, True)
+            if self.role == "twin" and len(world.machines) == self.size and rng.random() < 0.3:
+                world.clone(world[self.rogue])
+            self.let_leavers_go()
+
+    def cut_links(self):
+        rng, everyone, kind = self.rng, range(self.size + 1), self.rng.random()
+        sides = [rng.random() < 0.5 for _ in everyone]
+        links = {
+            (a, b)
+            for a in everyone
+            for b in everyone
+            if kind < 0.35 or (rng.random() < 0.6 if kind < 0.6 else sides[a] == sides[b])
+        }
+        self.world.reaches = lambda a, b: (a, b) in links
+
+    def let_leavers_go(self):
+        for machine in self.world.machines:
+            if machine.peer.outcome in (Outcome.LEFT, Outcome.BROKEN):
+                self.gone.add(machine.index)
+                machine.crash()
+
+    def calm(self):
+        """Connect the honest peers, all or some, as a clique or a one-way ring. Rogues reach everyone."""
+        rng, world = self.rng, self.world
+        world.heal()
+        if self.size > 2 and rng.random() < 0.2:
+            self.gone.add(rng.randrange(self.size))
+        for machine in world.machines:
+            machine.crash_chance = 0
+            if machine.index in self.gone:
+                machine.crash()
+            elif not machine.up:
+                machine.restart()
+        ring = [m.index for m in world.machines if m.honest and m.up and not m.peer.leaving]
+        if rng.random() < 0.3:
+            links = set(zip(ring, ring[1:] + ring[:1], strict=True))
+            world.reaches = lambda a, b: (a, b) in links or a not in ring or b not in ring
+        for _ in range(100):
+            if self.role == "spammer":  # it can split the PICKs until the players vote it out
+                for index in ring:
+                    world[index].peer.vote_kick(self.rogue, True)
+            if world.run(GRACE, lambda: self.ending(ring)):
+                return self.ending(ring)
+            self.let_leavers_go()
+        raise AssertionError(f"no progress with a connected majority:\n{world.describe()}")
+
+    def ending(self, ring):
+        machines = [self.world[index] for index in ring]
+        if self.world.referee.two_outcomes:
+            return "forked by a peer that voted twice"
+        if not machines or not all(machine.up for machine in machines):
+            return "no honest majority left"
+        if len({machine.state.head for machine in machines}) > 1:
+            behind = max(machine.state.rolls for machine in machines) > min(m.state.rolls for m in machines)
+            if behind or all(machine.state.sealed for machine in machines):
+                return None
+        state = machines[0].state
+        if state.sealed:
+            return "sealed"
+        voters = {m.peer.me for m in self.world.machines if m.honest and m.up} & set(state.members)
+        return None if len(voters) >= state.quorum else "no honest majority left"

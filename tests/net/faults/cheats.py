@@ -1,0 +1,263 @@
+"""Peers that sign one invalid entry. A forger returns its payload, or None to wait for a better moment."""
+
+from dataclasses import replace
+
+from eights.engine.cards import cards_in
+from eights.engine.moves import DRAW, PASS, IllegalMove, Play
+from eights.net.cards.cipher import face_down
+from eights.net.cards.group import G, new_secret, public_key, read_point, scalar_bytes
+from eights.net.cards.proofs import prove_claim, prove_key, prove_tokens
+from eights.net.cards.shuffle import prepare_shuffle, prove_shuffle
+from eights.net.codec import decode, encode
+from eights.net.steps import statements
+from eights.net.steps.state import Stage
+from eights.net.steps.statements import BlindPayload, MovePayload
+from eights.net.table.messages import FRAMES, Entry, sign
+from eights.net.table.peer import Peer
+
+FORGERS = {}  # by name: (the cheat that it should be blamed for, the kind of peer)
+
+
+class Forger(Peer):
+    """Plays honestly until it can cheat; after that it only pings."""
+
+    cheated = False
+
+    def forge(self, state):
+        raise NotImplementedError
+
+    def send_entry(self, payload, **changes):
+        state = self.state
+        entry = Entry(state.table, self.me, self.ledger.chain.epoch, state.step, state.head, payload)
+        self._gossip.broadcast(FRAMES.encode(sign(self._identity, entry._replace(**changes)).signed))
+
+    def _act(self):
+        if not self.cheated and not self.ledger.frozen:
+            self.settle()
+            if self.me not in self.ledger.head.offers and (payload := self.forge(self.state)) is not None:
+                self.send_entry(payload)
+                self.cheated = self.ledger.frozen = True
+        return not self.cheated and super()._act()
+
+    @property
+    def secret(self):
+        return self.vault.secrets[self.state.deck.attempt]
+
+    def claiming(self, move, context=None):
+        """The best proof that can be made for a move that may be false."""
+        state = self.state
+        claim, view = state.hand.claim(move), self.view(state.hand.turn)
+        inside = (1 << view.drawn if claim.drawn else view.cards) & claim.allowed
+        cipher, context = statements.claimed(state, claim), context or state.context(self.me)
+        proof = prove_claim(context, self.secret, cipher, claim.shown, claim.allowed, inside, self._rng)
+        return encode(MovePayload.of(move, proof))
+
+
+def forger(code, stage, writing=True):
+    def register(forge):
+        def when_due(peer, state):
+            due = state.stage is stage and (peer.me in state.writers) == writing
+            return forge(peer, state) if due else None
+
+        FORGERS[forge.__name__] = code, type(forge.__name__, (Forger,), {"forge": when_due})
+        return forge
+
+    return register
+
+
+def shifted(payload, index, by):
+    """Add a point to the one at this place in a proof."""
+    start, end = 33 * index, 33 * (index + 1)
+    return payload[:start] + bytes(read_point(payload[start:end]) + by) + payload[end:]
+
+
+def play_of(hand, card):
+    return Play((card,), 0 if hand.needs_suit([card]) else None)
+
+
+def publicly_legal(hand, move):
+    try:
+        return hand.claim(move) is not None
+    except IllegalMove:
+        return False
+
+
+def shuffle_of(peer, state, stock):
+    prepared = prepare_shuffle(len(stock), state.deck.joint, peer._rng)
+    return prove_shuffle(state.context(peer.me), prepared, stock)
+
+
+@forger("wrong-nonce", Stage.REVEAL)
+def wrong_dealer_nonce(peer, state):
+    return peer._rng.randbytes(32)
+
+
+@forger("bad-key-proof", Stage.KEYS)
+def key_without_possession(peer, state):
+    return shifted(peer.vault.payload(state), 0, -public_key(7))
+
+
+@forger("malformed-entry", Stage.KEYS)
+def point_off_the_curve(peer, state):
+    return b"\x02" + (5).to_bytes(32) + peer.vault.payload(state)[33:]
+
+
+@forger("malformed-entry", Stage.KEYS)
+def identity_point(peer, state):
+    return bytes(33) + peer.vault.payload(state)[33:]
+
+
+@forger("malformed-entry", Stage.KEYS)
+def zero_scalar(peer, state):
+    return peer.vault.payload(state)[:-32] + bytes(32)
+
+
+@forger("malformed-entry", Stage.COMMIT)
+def commitment_of_the_wrong_length(peer, state):
+    return peer.vault.payload(state) + b"!"
+
+
+@forger("malformed-entry", Stage.SHUFFLE)
+def shuffle_of_the_wrong_length(peer, state):
+    return shuffle_of(peer, state, state.deck.stock[1:])
+
+
+@forger("malformed-entry", Stage.KEYS)
+def entry_that_names_another_step(peer, state):
+    peer.send_entry(peer.vault.payload(state), step=state.step + 1)
+    peer.cheated = peer.ledger.frozen = True
+
+
+@forger("bad-key-proof", Stage.KEYS)
+def proof_from_another_seat(peer, state):
+    return prove_key(state.context(peer.me - 1), new_secret(peer._rng), peer._rng)
+
+
+@forger("bad-key-proof", Stage.KEYS)
+def proof_from_another_table(peer, state):
+    return peer.vault.payload(replace(state, table=bytes(32)))
+
+
+@forger("card-not-held", Stage.MOVE)
+def proof_from_another_step(peer, state):
+    view = peer.view(state.hand.turn)
+    if view.playable and not state.hand.just_drew:
+        earlier = replace(state, step=state.step - 1, head=peer.heads[-2])
+        return peer.claiming(play_of(state.hand, cards_in(view.playable)[0]), earlier.context(peer.me))
+
+
+@forger("bad-shuffle-proof", Stage.SHUFFLE)
+def duplicated_card(peer, state):
+    stock = state.deck.stock
+    return shuffle_of(peer, state, (stock[1], *stock[1:]))
+
+
+@forger("bad-shuffle-proof", Stage.SHUFFLE)
+def replaced_card(peer, state):
+    eight = cards_in(state.match.pack.wild)[:1]
+    return shuffle_of(peer, state, face_down(eight, state.deck.joint) + state.deck.stock[1:])
+
+
+@forger("bad-token", Stage.TOKENS)
+def wrong_token_in_the_deal(peer, state):
+    return shifted(peer.vault.payload(state), 0, G)
+
+
+@forger("bad-token", Stage.TOKENS)
+def wrong_token_for_a_draw(peer, state):
+    return shifted(peer.vault.payload(state), 0, G) if state.hand else None
+
+
+@forger("bad-token", Stage.TOKENS)
+def token_errors_that_cancel(peer, state):
+    return shifted(shifted(peer.vault.payload(state), 0, G), 1, -G)
+
+
+@forger("out-of-turn", Stage.MOVE, writing=False)
+def draw_out_of_turn(peer, state):
+    return encode(MovePayload.of(DRAW, b""))
+
+
+@forger("card-not-held", Stage.MOVE)
+def card_not_held(peer, state):
+    hand = state.hand
+    plays = [play_of(hand, card) for card in cards_in(hand.fits & ~peer.view(hand.turn).cards)]
+    plays = [play for play in plays if publicly_legal(hand, play) and not hand.just_drew]
+    return peer.claiming(plays[0]) if plays else None
+
+
+@forger("illegal-move", Stage.MOVE)
+def card_played_twice(peer, state):
+    again = [card for card in state.hand.pile if state.deck.played[state.hand.turn] >> card & 1]
+    return encode(MovePayload.of(play_of(state.hand, again[0]), b"")) if again else None
+
+
+@forger("illegal-move", Stage.MOVE)
+def card_that_does_not_fit(peer, state):
+    misfits = cards_in(peer.view(state.hand.turn).cards & ~state.hand.fits)
+    return encode(MovePayload.of(Play((misfits[0],)), b"")) if misfits else None
+
+
+@forger("false-nothing-to-play", Stage.MOVE)
+def false_nothing_to_play(peer, state):
+    hand = state.hand
+    if peer.view(hand.turn).playable and not hand.just_drew and publicly_legal(hand, DRAW):
+        return peer.claiming(DRAW)
+
+
+@forger("malformed-entry", Stage.MOVE)
+def draw_with_no_proof(peer, state):
+    return encode(MovePayload.of(DRAW, b"")) if publicly_legal(state.hand, DRAW) else None
+
+
+@forger("false-drawn-card", Stage.MOVE)
+def keeping_a_card_that_must_be_played(peer, state):
+    if state.hand.just_drew and peer.view(state.hand.turn).playable:
+        return peer.claiming(PASS)
+
+
+@forger("false-drawn-card", Stage.MOVE)
+def playing_another_card_as_the_drawn_one(peer, state):
+    hand, drawn = state.hand, peer.view(state.hand.turn).drawn
+    plays = [play_of(hand, card) for card in cards_in(hand.fits) if card != drawn]
+    plays = [play for play in plays if hand.just_drew and publicly_legal(hand, play)]
+    return peer.claiming(plays[0]) if plays else None
+
+
+@forger("wrong-key", Stage.DISCLOSE)
+def wrong_final_key(peer, state):
+    return scalar_bytes(new_secret(peer._rng))
+
+
+@forger("two-entries", Stage.KEYS)
+def two_entries_on_one_head(peer, state):
+    peer.send_entry(peer.vault.payload(state))
+    return peer.vault.payload(state)
+
+
+@forger("false-hand", Stage.HOLD)
+def naming_anothers_card_in_a_rebuild(peer, state):
+    mine = peer.view(peer.me).cards
+    theirs = next(card for card in statements.unplayed_cards(state) if not mine >> card & 1)
+    return peer.vault._hold(state, mine ^ 1 << cards_in(mine)[0] ^ 1 << theirs) if mine else None
+
+
+@forger("bad-blinding", Stage.BLIND)
+def rogue_blind(peer, state):
+    sent = decode(BlindPayload, peer.vault.payload(state))
+    return encode(sent._replace(key=shifted(sent.key, 0, -public_key(7))))
+
+
+@forger("bad-blinding", Stage.BLIND)
+def uneven_blind(peer, state):
+    sent = decode(BlindPayload, peer.vault.payload(state))
+    return encode(sent._replace(tokens=shifted(sent.tokens, 3, G)))
+
+
+@forger("bad-tag-token", Stage.TAGS)
+def false_tag_token(peer, state):
+    bases = statements.tag_bases(state, peer.me)
+    return shifted(prove_tokens(state.context(peer.me), peer.secret, bases, peer._rng), len(bases) - 1, G)
+
+
+IN_A_REBUILD = {"naming_anothers_card_in_a_rebuild", "rogue_blind", "uneven_blind", "false_tag_token"}

@@ -1,0 +1,115 @@
+"""Whole matches through the encrypted protocol, with nothing going wrong but the network."""
+
+from collections import Counter
+from random import Random
+
+import pytest
+
+from eights.engine.cards import cards_in, code
+from eights.engine.moves import DRAW, IllegalMove
+from eights.engine.rules_file import PRESETS, load_rules
+from eights.net.cards.group import ORDER
+from eights.net.identity import Identity
+from eights.net.steps.dealer import draw_for_dealer
+from eights.net.table import gossip
+from tests.engine.random_rules import random_rules
+from tests.net.faults.test_schedules import in_play, mover
+from tests.net.faults.world import World, small_rules
+
+
+def check_results(state):
+    """What was opened at the end must be what the engine counted."""
+    for result in state.results:
+        hand = result.hand
+        assert [held.bit_count() for held in result.held] == hand.counts
+        assert result.scores == tuple(map(hand.pack.points, result.held))
+        held = [card for mask in result.held for card in cards_in(mask)]
+        assert len({*held, *hand.pile}) == len(held) + len(hand.pile) == hand.pack.size - hand.stock
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_every_preset(preset):
+    check_results(World(1, 2, load_rules(preset), bots=(0,)).finish())
+
+
+@pytest.mark.parametrize("seed", range(16))
+def test_random_rules_under_loss_duplication_and_reordering(seed):
+    rng = Random(seed)
+    peers, bots = rng.randint(1, 3), rng.randint(1, 2)
+    world = World(seed, peers, random_rules(rng, peers + bots), bots=(0,) * bots, grace=600)
+    world.exits, world.loss, world.echo, world.jitter = False, 0.05, 0.1, 0.3
+    state = world.finish(seconds=5000)
+    assert state.removals == ()
+    check_results(state)
+
+
+def test_a_match_goes_on_to_the_target_score_and_the_deal_passes():
+    state = World(3, 3, small_rules(target_score=150), hands=0).finish()
+    assert max(state.results[-2].totals) < 150 <= max(state.match.totals)
+    first = state.results[0].hand.dealer
+    assert [result.hand.dealer for result in state.results] == [
+        (first + n) % 3 for n in range(len(state.results))
+    ]
+    assert first in dict(state.dealer_draw[-1])
+
+
+def test_keys_that_add_up_to_nothing_void_the_hand():
+    world = World(0, 2)
+    for machine, secret in zip(world.machines, (7, ORDER - 7), strict=True):
+        vault = machine.peer.vault
+
+        def conspire(attempt, machine=machine, secret=secret, fresh=vault._fresh):
+            return secret if machine.state.dealer_draw and not machine.state.results else fresh(attempt)
+
+        vault._fresh = conspire
+    assert [result.hand.end for result in world.finish().results] == ["void", "out"]
+
+
+def test_the_dealer_draw_is_fair_with_aces_high_and_ties_drawn_again():
+    order = ["2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A"]
+    dealers = Counter()
+    for number in range(900):
+        dealer, rounds = draw_for_dealer(bytes(32), [number.to_bytes(32)], [0, 2, 3])
+        seats = [0, 2, 3]
+        for drawn in rounds:
+            assert [seat for seat, _ in drawn] == seats and len({card for _, card in drawn}) == len(seats)
+            heights = {seat: order.index(code(card)[:-1]) for seat, card in drawn}
+            seats = [seat for seat in seats if heights[seat] == max(heights.values())]
+        assert seats == [dealer]
+        dealers[dealer] += 1
+    assert all(250 < times < 350 for times in dealers.values())
+
+
+def test_a_move_out_of_turn_or_against_the_rules_is_refused_before_it_is_signed():
+    world = in_play(2)
+    player = mover(world)
+    with pytest.raises(IllegalMove, match="not your turn"):
+        world[1 - player.index].peer.play(DRAW)
+    view = player.peer.view(player.index)
+    with pytest.raises(IllegalMove, match="don't hold"):
+        player.peer.play(view.play(cards_in(view.hand.pack.cards & ~view.cards)[:1]))
+    assert world.finish().removals == ()
+
+
+def test_a_late_spectator_catches_up_page_by_page_and_sees_no_card(monkeypatch):
+    monkeypatch.setattr(gossip, "CATCH_UP_BYTES", 2000)
+    world = World(0, 3, hands=3, thinking=1)
+    world.until(lambda: len(world[0].state.results) == 2 and world[0].state.hand)
+    world.hold_moves(True)
+    spectator = world.add(Identity(bytes(32)), via=world[1].identity.link)
+    world.until(lambda: spectator.state.head == world[1].state.head, seconds=2)
+    assert [spectator.peer.view(seat) for seat in range(3)] == [None] * 3
+    world.hold_moves(False)
+    world.finish()
+    assert spectator.store.frames() == world[1].store.frames() and spectator.store.durable == []
+
+
+def test_chat_reaches_everyone_once_stays_out_of_the_log_and_is_rationed():
+    world = World(0, 3, thinking=5, grace=60)
+    world.reaches, world.echo = (lambda a, b: 1 in (a, b)), 0.5
+    world.run(6)
+    assert world[0].peer.say("good luck")
+    world.run(1)
+    assert [machine.peer.take_chat() for machine in world.machines] == [[(0, "good luck")]] * 3
+    assert not any(b"good luck" in frame for frame in world[2].store.frames())
+    assert sum(world[0].peer.say("again") for _ in range(100)) == 20

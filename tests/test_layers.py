@@ -1,0 +1,47 @@
+"""What each part may touch."""
+
+import ast
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+IO = ("socket", "time", "os", "pathlib", "threading", "asyncio", "zmq", "eights.net.store", "eights.net.lan")
+
+
+def importers(*modules, under=("engine", "net", "client")):
+    found = set()
+    for path in (path for folder in under for path in (ROOT / folder).rglob("*.py")):
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+            names = (
+                [alias.name for alias in node.names] if isinstance(node, ast.Import | ast.ImportFrom) else []
+            )
+            if isinstance(node, ast.ImportFrom):
+                names = [f"{node.module}.{name}" for name in names]
+            if any(f"{name}.".startswith(f"{module}.") for name in names for module in modules):
+                found.add(path.relative_to(ROOT).as_posix())
+    return found
+
+
+def test_imports_run_from_client_to_net_to_engine():
+    assert importers("eights.client", under=["net", "engine"]) == set()
+    assert importers("eights.net", under=["engine"]) == set()
+
+
+@pytest.mark.parametrize(
+    ("library", "module"),
+    [("zmq", "net/lan/mesh.py"), ("btclib_secp256k1", "net/cards/group.py"), ("msgpack", "net/codec.py")],
+)
+def test_one_module_imports_each_of_these(library, module):
+    assert importers(library) == {module}
+
+
+def test_the_protocol_does_no_io():
+    assert importers(*IO, under=["net/cards", "net/steps", "net/roll", "net/table", "net/lobby"]) == set()
+
+
+def test_screens_and_bots_cannot_reach_a_secret():
+    assert (
+        importers("eights.net.steps.vault", "eights.net.table.peer", under=["client/screens", "client/bots"])
+        == set()
+    )
