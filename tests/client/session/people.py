@@ -6,12 +6,13 @@ from eights.client.home import Home
 from eights.client.session import open as sit
 from eights.client.session.find import find_tables
 from eights.client.session.snapshot import Phase, Terms
+from eights.engine.rules import amend
 from eights.engine.rules_file import load_rules
 from eights.net.store.disk import saved_tables
 
 LOOPBACK = "127.0.0.1"
 PATIENCE = 30
-ONE_HAND = Terms(load_rules("classic"), hands=1)
+ONE_HAND = Terms(amend(load_rules("classic"), {"hand_size": 3}), hands=1)  # small hands end soon
 
 
 class Person:

@@ -10,6 +10,7 @@ from eights.client.session.find import find_tables
 from eights.client.session.snapshot import Phase, Presence
 from eights.client.session.table import Table
 from eights.engine.errors import EightsError, UsageError
+from eights.engine.rules import amend
 from eights.engine.rules_file import load_rules
 from eights.net.steps.state import Stage
 from eights.net.steps.vault import Vault
@@ -43,7 +44,7 @@ def test_a_lobby_with_chat_a_change_of_terms_and_a_removal(people):
     assert cy.reads("hello").lines[-1].speaker == "Bo"
     bo.session.add_bot("random")
     bo.reads("Only the host")
-    party = replace(ONE_HAND, rules=load_rules("party"))
+    party = replace(ONE_HAND, rules=amend(load_rules("party"), {"hand_size": 3}))
     ana.session.set_terms(party)
     assert not bo.sees(lambda seen: seen.terms == party).players[2].ready
     ana.session.remove_seat(3)

@@ -9,6 +9,7 @@ from eights.client.session import snapshot
 from eights.client.session.snapshot import Phase
 from eights.engine.errors import EightsError, UsageError
 from eights.engine.moves import Play
+from eights.engine.rules import amend
 from eights.engine.rules_file import load_rules
 from eights.net.table import messages
 from eights.net.table.peer import Peer
@@ -93,7 +94,7 @@ def test_bots_keep_still_while_held_and_no_timer_runs(people):
 
 def test_the_lobby_of_a_solo_game_and_its_rematch(people, tmp_path):
     ana = people.solo(lobby=True, log=tmp_path / "game.log")
-    party = replace(ONE_HAND, rules=load_rules("party"))
+    party = replace(ONE_HAND, rules=amend(load_rules("party"), {"hand_size": 3}))
     ana.session.add_bot("random")
     ana.session.add_bot("genius")
     ana.session.set_terms(replace(party, grace=0))
@@ -149,6 +150,7 @@ import sys
 from eights.client.home import Home
 from eights.client.session.open import Options, solo
 from eights.client.session.snapshot import Terms
+from eights.engine.rules import amend
 from eights.engine.rules_file import load_rules
 session = solo(Options(Home(), "Ana", auto=True), Terms(load_rules("classic"), hands=1), ["steady"])
 session.start(lambda _: None)
