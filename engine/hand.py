@@ -232,7 +232,7 @@ class Hand:
                 self.turn = self.seat_after(self.turn)
         turned = self.direction != before
         self.events.append(
-            Played(seat, cards, play.suit, called, left, self.turn, turned, skipped, self.pending)
+            Played(seat, cards, play.suit, called, left, self.turn, turned, skipped, self.pending, self.fits)
         )
 
     def _pass(self) -> None:

@@ -48,9 +48,9 @@ class Match:
             self._finish()
         return scores
 
-    def leave(self, seat: int) -> None:
-        """Once the match is over, leaving changes nobody's rank."""
-        self.present = _replaced(self.present, seat, False)
+    def leave(self, *seats: int) -> None:
+        """These seats go at once, so none is left over to win. After the match, it changes no rank."""
+        self.present = tuple(here and seat not in seats for seat, here in enumerate(self.present))
         if sum(self.present) < MIN_SEATS:
             self._finish()
 

@@ -1,6 +1,7 @@
 """A rule set at a table of some size: which cards are in play, and look-up tables for them."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
 from eights.engine.cards import CARD_COUNT, PACK_SIZE, Card, cards_in, mask_of
 from eights.engine.rules import Effect, Rules, RulesError
@@ -47,3 +48,11 @@ class Pack:
 
     def _with(self, test: Callable[[Effect], bool]) -> int:
         return mask_of(card for card in self.in_order if test(self.effects[card]))
+
+
+def most_seats(rules: Rules) -> int:
+    """The largest table that these rules can deal to."""
+    for seats in range(MAX_SEATS, MIN_SEATS, -1):
+        with suppress(RulesError):
+            return Pack(rules, seats).seats
+    return MIN_SEATS

@@ -28,6 +28,7 @@ class Played:
     reversed: bool = False  # the direction changed
     skipped: tuple[int, ...] = ()
     pending: int = 0  # all that `next_seat` now faces, stacked cards included
+    fits: int = 0  # the mask of cards that could have been played
 
 
 @dataclass(slots=True)

@@ -3,6 +3,7 @@
 from random import Random
 from typing import Protocol
 
+from eights.client.bots.sharp import SharpBot
 from eights.client.bots.simple import RandomBot, SteadyBot
 from eights.engine.errors import UsageError
 from eights.engine.moves import Move
@@ -17,9 +18,15 @@ class Bot(Protocol):
         """A legal move for a seat whose turn it is."""
 
 
-def make_bot(level: str, rng: Random) -> Bot:
-    if level not in LEVELS:
+def check_level(typed: str) -> str:
+    """The level that someone typed, in any letter case."""
+    if typed.lower() not in LEVELS:
         raise UsageError(
-            f"{quote(level)} is not a bot level. {nearest(level, LEVELS)}The levels are {', '.join(LEVELS)}."
+            f"{quote(typed)} is not a bot level. {nearest(typed, LEVELS)}The levels are {', '.join(LEVELS)}."
         )
-    return RandomBot(rng) if level == "random" else SteadyBot()
+    return typed.lower()
+
+
+def make_bot(level: str, rng: Random) -> Bot:
+    bots: dict[str, Bot] = {"random": RandomBot(rng), "steady": SteadyBot(), "sharp": SharpBot(rng)}
+    return bots[check_level(level)]

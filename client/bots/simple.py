@@ -1,10 +1,12 @@
 """The bots that do not look ahead."""
 
 from functools import cache
+from math import inf
 from random import Random
 
 from eights.engine.cards import SAME_RANK, SUIT_MASKS, SUIT_OF, Card, cards_in, mask_of
 from eights.engine.moves import Move, Play
+from eights.engine.pack import Pack
 from eights.engine.view import SeatView
 
 
@@ -33,30 +35,36 @@ class RandomBot:
 
 
 class SteadyBot:
-    """Saves wild cards for last, stays in its long suits, and sheds as many cards as it can."""
+    """Saves wild cards for last, keeps pairs to change suit with, and sheds its costliest cards."""
 
     def choose(self, view: SeatView) -> Move:
         playable = view.playable
         if not playable:
             return view.fallback
-        pack = view.hand.pack
-        tame = view.cards & ~pack.wild
+        hand = view.hand
+        tame = view.cards & ~hand.pack.wild
         choices = playable & tame or playable
-        card = _best(view, choices, tame) if choices & (choices - 1) else choices.bit_length() - 1
-        if pack.rules.play_sets and (play := _whole_set(view, card, tame)):
+        if hand.just_drew and not playable & tame and _keeps_wild(view):
+            return view.fallback
+        card = _best(hand.pack, choices, tame) if choices & (choices - 1) else choices.bit_length() - 1
+        if hand.rules.play_sets and (play := _whole_set(view, card, tame)):
             return play
         suit = _longest_suit(tame & ~(1 << card)) if view.needs_suit((card,)) else None
         return _single(card, suit, view.needs_call((card,)))
 
 
-def _best(view: SeatView, choices: int, tame: int) -> Card:
-    pack = view.hand.pack
-    best, most = 0, -1e9
+def _keeps_wild(view: SeatView) -> bool:
+    """A wild card just drawn is worth more as a way out, unless the hand is nearly empty."""
+    return view.hand.rules.drawn_card == "may-play" and view.cards.bit_count() > 2
+
+
+def _best(pack: Pack, choices: int, tame: int) -> Card:
+    best, most = 0, -inf
     for card in cards_in(choices):
-        worth = 4 * _following(card, tame) - (tame & SAME_RANK[card]).bit_count() + pack.values[card] / 50
+        worth = pack.values[card] - 50 * (tame & SAME_RANK[card]).bit_count()
         if pack.special >> card & 1:
             effect = pack.effects[card]
-            worth += 3 * (effect.draw + effect.skip + effect.again)
+            worth += 30 * (effect.draw + effect.skip + effect.again)
         if worth > most:
             best, most = card, worth
     return best

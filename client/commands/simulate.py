@@ -1,0 +1,75 @@
+"""`eights simulate`: are these rules any good?"""
+
+import argparse
+import json
+import os
+import secrets
+import time
+from contextlib import nullcontext
+from pathlib import Path
+from typing import TextIO
+
+from eights.client.bots import check_level
+from eights.client.home import Home
+from eights.client.progress import progress_bar
+from eights.client.simulate.play import Experiment, Tally, batches
+from eights.client.simulate.report import page, summary
+from eights.client.text import counted, quote
+from eights.engine.errors import UsageError
+from eights.engine.pack import MAX_SEATS, MIN_SEATS, Pack
+from eights.engine.rules import RulesError
+from eights.engine.rules_file import load_rules
+
+DEFAULT_SEATS = ("steady",) * 4
+TRACE_START = b'{"dealer":'
+
+
+def run(args: argparse.Namespace) -> int:
+    levels = DEFAULT_SEATS if args.seats is None else _levels(args.seats)
+    rules = load_rules(args.rules, Home().rules)
+    try:
+        pack = Pack(rules, len(levels))
+    except RulesError as error:
+        raise RulesError(f"{args.rules}: {error}") from None
+    seed = secrets.randbelow(10**9) if args.seed is None else args.seed
+    experiment = Experiment(pack, levels, args.games, seed, trace=args.trace is not None)
+
+    tally, started = Tally(), time.perf_counter()
+    with (
+        _open_trace(args.trace) if args.trace else nullcontext() as trace,
+        progress_bar("Playing", experiment.games) as advance,
+    ):
+        for batch in batches(experiment, args.jobs or os.cpu_count() or 1):
+            tally.add(batch.tally)
+            if trace:
+                trace.write(batch.trace)
+            advance(batch.tally.counts["games"])
+    result = summary(experiment, tally, time.perf_counter() - started)
+    print(json.dumps(result) if args.json else page(result))
+    return 0
+
+
+def _levels(typed: str) -> tuple[str, ...]:
+    levels = tuple(map(check_level, typed.replace(",", " ").split()))
+    if not MIN_SEATS <= len(levels) <= MAX_SEATS:
+        raise UsageError(
+            f"--seats {quote(typed)} names {counted(len(levels), 'bot')}. "
+            f"Give a level for each of {MIN_SEATS} to {MAX_SEATS} seats, such as steady,random."
+        )
+    return levels
+
+
+def _open_trace(path: Path) -> TextIO:
+    """An earlier trace is replaced, but a slip of the hand must not cost a rules file or a log."""
+    try:
+        if path.is_file():
+            with path.open("rb") as old:
+                if old.read(len(TRACE_START)) not in (b"", TRACE_START):
+                    raise UsageError(
+                        f"{quote(str(path))} exists and is not a trace. Give --trace another name."
+                    )
+        return path.open("w", encoding="utf-8", newline="\n")
+    except OSError as error:
+        raise UsageError(
+            f"Cannot write the trace to {quote(str(path))}: {error.strerror}. Give --trace another name."
+        ) from error

@@ -1,0 +1,1 @@
+"""Trying rules out: bots play many hands with an open deck."""
