@@ -57,6 +57,8 @@ class SavedTable(NamedTuple):
                 return False
         except Timeout:
             return True
+        except OSError:
+            return False  # reopening it will say what is wrong with the disk
 
 
 def read_saved(path: Path) -> SavedTable:
@@ -117,7 +119,7 @@ class DiskStore:
             path = secrets / f"{stem}{savefile.SUFFIX}"
             with store._writing(path):
                 secrets.mkdir(mode=0o700, parents=True, exist_ok=True)
-                store._open_saved(path, create=True).write(savefile.HEADER)
+                store._start_saved(path)
                 _sync_folder(secrets)
             store.remember(_COVER.encode(cover))
         return store
@@ -129,7 +131,7 @@ class DiskStore:
         copy = copy or (kept if kept and kept.parent.is_dir() else None)
         store = cls(logs / saved.cover.log, copy, saved.charter.table)
         with store._writing(saved.path), _reading(saved.path):
-            file = store._open_saved(saved.path, create=False)
+            file = store._open_saved(saved.path)
             for _ in savefile.read_frames(file):
                 pass
             file.truncate()
@@ -186,7 +188,16 @@ class DiskStore:
         finally:
             self._release()
 
-    def _open_saved(self, path: Path, create: bool) -> BinaryIO:
+    def _start_saved(self, path: Path) -> None:
+        file = self._open_saved(path)
+        with _reading(path):  # a crash may have left a file with nothing in it yet
+            if path.stat().st_size > len(savefile.HEADER) and any(savefile.read_frames(file)):
+                raise StorageError("You already have a seat at this table. Run `eights resume`.")
+        file.seek(0)
+        file.truncate()
+        file.write(savefile.HEADER)
+
+    def _open_saved(self, path: Path) -> BinaryIO:
         try:
             self._files.enter_context(_lock(path))
         except Timeout:
@@ -194,7 +205,7 @@ class DiskStore:
                 "This seat is already being played by another eights on this computer. "
                 "Use that one, or close it first."
             ) from None
-        self._saved = self._files.enter_context(savefile.open_private(path, create))
+        self._saved = self._files.enter_context(savefile.open_private(path))
         return self._saved
 
     def _open_logs(self) -> None:

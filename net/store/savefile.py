@@ -47,8 +47,9 @@ def read_frames(file: BinaryIO) -> Iterator[bytes]:
     file.seek(end)
 
 
-def open_private(path: Path, create: bool) -> BinaryIO:
-    return open(path, "x+b" if create else "r+b", opener=lambda name, flags: os.open(name, flags, 0o600))
+def open_private(path: Path) -> BinaryIO:
+    """Open it for reading and writing; if it is new, for its owner only."""
+    return open(path, "r+b", opener=lambda name, flags: os.open(name, flags | os.O_CREAT, 0o600))
 
 
 def _read_block(file: BinaryIO) -> bytes | None:

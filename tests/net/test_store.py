@@ -68,6 +68,17 @@ def test_secrets_are_for_their_owner_only(tmp_path):
     assert modes == [0o700, 0o600] or sys.platform == "win32"  # which has no such modes
 
 
+def test_a_new_table_replaces_an_empty_saved_file_but_never_a_real_one(tmp_path):
+    desk = Desk(tmp_path)
+    desk.store.close()
+    whole = desk.saved.read_bytes()
+    with pytest.raises(StorageError, match="eights resume"):
+        Desk(tmp_path)
+    assert desk.saved.read_bytes() == whole
+    desk.saved.write_bytes(whole[:40])
+    assert Desk(tmp_path).peer.head == desk.peer.head
+
+
 def test_one_seat_cannot_be_resumed_twice_at_once(tmp_path):
     desk = Desk(tmp_path)
     (saved,) = saved_tables(desk.secrets)
