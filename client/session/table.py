@@ -170,6 +170,8 @@ class Table:
                 self._source.close()  # so that it need not stay on for me
         if peer.outcome:
             self._store.forget_secrets()
+        if peer.outcome is Outcome.LEFT and peer.me in state.members:
+            self._give_up()  # too few were there to take my goodbye, and they should not wait for me
         kept = f"The log so far is in {self.log}"
         if peer.outcome is Outcome.BROKEN:
             cheats = peer.standing(now).cheats.items()
@@ -179,7 +181,7 @@ class Table:
             why = "The others voted you off" if state.out[peer.me] == KICKED else "You were removed from"
             raise EightsError(f"{why} this table. You can still look on with `eights watch`. {kept}")
         if self._is_stranded and self._visit.options.auto:
-            self._store.forget_secrets()
+            self._give_up()
             raise EightsError(f"Too many players have ended this table for it ever to go on. {kept}")
 
     @property
@@ -228,10 +230,13 @@ class Table:
         state = self.peer.state
         if len(state.members) > 2 and not self._is_stranded and not self.peer.standing(now).paused:
             return False
-        self._store.forget_secrets()
-        for member in state.charter.roster:
-            self._visit.send(member.link, GiveUp(state.table))
+        self._give_up()
         return True
+
+    def _give_up(self) -> None:
+        self._store.forget_secrets()
+        for member in self.peer.charter.roster:
+            self._visit.send(member.link, GiveUp(self.peer.state.table))
 
     def is_needed(self, now: float) -> bool:
         """Whether, the game being sealed, someone may still be waiting for its end from me."""
