@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import argparse
-from collections.abc import Callable
+from collections.abc import Callable, Container
 
 from eights.engine.errors import UsageError
 
@@ -221,8 +221,10 @@ class _Parser(argparse.ArgumentParser):
             self.error(f"There is no {action.dest} {quote(value)}.{hint}")
 
 
-def build_parser(mark_file: Callable[[argparse.Action], object] | None = None) -> argparse.ArgumentParser:
-    """The one parser. `mark_file` is called with each argument that names a file."""
+def build_parser(
+    wanted: Container[str] = COMMANDS, mark_file: Callable[[argparse.Action], object] | None = None
+) -> argparse.ArgumentParser:
+    """The one parser. Only `wanted` commands get arguments; those that name files go to `mark_file`."""
     parser = _Parser(
         prog="eights", usage="eights [COMMAND] [OPTIONS]", description=_INTRODUCTION, epilog=_EXAMPLES
     )
@@ -240,7 +242,7 @@ def build_parser(mark_file: Callable[[argparse.Action], object] | None = None) -
             description=f"{summary[0].upper()}{summary[1:]}.",
             epilog="\n".join(["examples:", *(f"  eights {name} {tail}".rstrip() for tail in examples)]),
         )
-        for key in keys:
+        for key in keys if name in wanted else ():
             # What was typed before the command must not be overwritten by the command's default.
             inherited: dict[str, Any] = {"default": argparse.SUPPRESS} if key in HOME_OPTIONS else {}
             action = command.add_argument(key.split()[0], **ARGUMENTS[key] | inherited)
@@ -250,7 +252,7 @@ def build_parser(mark_file: Callable[[argparse.Action], object] | None = None) -
 
 
 def parse(argv: list[str]) -> argparse.Namespace:
-    args, extra = build_parser().parse_known_args(argv)
+    args, extra = build_parser(argv).parse_known_args(argv)
     if extra:
         raise UsageError(_unexpected(extra[0], args.command))
     if args.html and args.json:

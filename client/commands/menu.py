@@ -27,16 +27,19 @@ def run_menu(args: argparse.Namespace) -> int:
     console = Console()
     name = open_home(args).settings.name
     console.say(f"Crazy Eights.{f' Welcome, {name}.' if name else ''}")
-    while True:
-        console.say(*(f"  {number}. {entry.word}: {entry.help}." for number, entry in enumerate(ENTRIES, 1)))
-        typed = console.ask("Type a number or a word, or quit.")
-        if typed is None or typed.lower() in ("quit", "exit", "q"):
-            return 0
+    menu = [f"  {number}. {entry.word}: {entry.help}." for number, entry in enumerate(ENTRIES, 1)]
+    console.say(*menu)
+    while (typed := console.ask("Home. Type a number or a word from the menu, help, or quit.")) is not None:
+        if typed.lower() in ("quit", "exit", "q"):
+            break
         try:
-            if typed and typed.lower() not in ("help", "?"):
+            if typed.lower() in ("", "help", "?"):
+                console.say(*menu)
+            else:
                 _carry_out(typed, args, console)
         except EightsError as error:
             console.say(*str(error).splitlines())
+    return 0
 
 
 def _carry_out(typed: str, args: argparse.Namespace, console: Console) -> None:

@@ -4,7 +4,7 @@ from itertools import takewhile
 
 from eights.client.line import readout
 from eights.client.narrate import hand_end_words
-from eights.client.session.snapshot import Line, Phase, Presence, Snapshot
+from eights.client.session.snapshot import Line, Phase, Presence, Snapshot, Terms
 from eights.engine.hand import Need
 
 REMINDER = 20  # seconds between two mentions of someone who is holding the table up
@@ -12,20 +12,41 @@ PAUSED_REMINDER = 300
 TIMER_WARNING = 10  # seconds left for my move
 
 
-def news(old: Snapshot, new: Snapshot) -> list[str]:
-    lines = _story(old, new)
-    if new.phase is Phase.LOBBY:
-        lines += _lobby(old, new)
-    elif new.terms and not old.terms:  # a table that I came to without a lobby
-        lines[:0] = readout.rules(new.terms, full=False, solo=new.solo)
-    if new.phase is Phase.TABLE:
-        lines += _standing(old, new)
-    if new.status != old.status and _status_matters(old, new):
-        lines.append(new.status)
-    if new.fingerprint and not old.fingerprint:
-        lines += [readout.totals(new), f"The log is in {new.log}"]
-        lines.append(f"Its fingerprint, the same for every player: {new.fingerprint}")
-    return lines
+class News:
+    """It remembers the terms and the result that it has told, since a rematch passes by them again."""
+
+    def __init__(self) -> None:
+        self._terms: Terms | None = None
+        self._fingerprint = ""
+
+    def between(self, old: Snapshot, new: Snapshot) -> list[str]:
+        if new.phase is Phase.LOBBY:
+            lines = _story(old, new) + self._new_terms(new) + _lobby(old, new)
+        else:
+            lines = self._new_terms(new) + _story(old, new)
+        if new.phase is Phase.TABLE:
+            lines += _standing(old, new)
+        if new.status != old.status and _status_matters(old, new):
+            lines.append(new.status)
+        if new.fingerprint not in ("", self._fingerprint):
+            self._fingerprint = new.fingerprint
+            lines += [readout.totals(new), f"The log is in {new.log}"]
+            lines.append(f"Its fingerprint, the same for every player: {new.fingerprint}")
+        return lines
+
+    def _new_terms(self, now: Snapshot) -> list[str]:
+        """All of any rules that are to be agreed to; else only what differs from the classic game."""
+        told, terms = self._terms, now.terms
+        if terms is None or terms == told:
+            return []
+        self._terms = terms
+        if told and told.rules == terms.rules:
+            return [
+                "The rules are the same, but the match has changed.",
+                *readout.conditions(terms, now.solo),
+            ]
+        full = now.phase is Phase.LOBBY and not (now.hosting and told)
+        return readout.rules(terms, full=full, solo=now.solo)
 
 
 def whose_turn(old: Snapshot, new: Snapshot) -> list[str]:
@@ -60,10 +81,7 @@ def _story(old: Snapshot, new: Snapshot) -> list[str]:
 
 
 def _lobby(old: Snapshot, new: Snapshot) -> list[str]:
-    assert new.terms
     lines = []
-    if new.terms != old.terms:  # a guest hears all of whatever it is asked to agree to
-        lines += readout.rules(new.terms, full=not (new.hosting and old.terms), solo=new.solo)
     if new.join_command and new.join_command != old.join_command:
         lines.append(f"Friends on this network join with: {new.join_command}")
     if readout.names(new) != readout.names(old) or old.phase is not Phase.LOBBY:

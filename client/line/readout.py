@@ -30,6 +30,11 @@ def rules(terms: Terms, *, full: bool = True, solo: bool = False) -> list[str]:
     """All of the rules, or only what differs from the classic game."""
     lines = [f"Rules: {safe(terms.rules.name)}. {safe(terms.rules.description)}".rstrip()]
     lines += [f"  {sentence}" for sentence in (explain if full else differences)(terms.rules)]
+    return lines + conditions(terms, solo)
+
+
+def conditions(terms: Terms, solo: bool) -> list[str]:
+    lines = []
     if terms.hands:
         lines.append(f"  This match is exactly {counted(terms.hands, 'hand')}, whatever the score.")
     if terms.timer:

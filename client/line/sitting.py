@@ -12,7 +12,7 @@ from contextlib import nullcontext
 from eights.client.home import Home
 from eights.client.line import readout
 from eights.client.line.console import Console, Typed
-from eights.client.line.news import new_lines, news, whose_turn
+from eights.client.line.news import News, new_lines, whose_turn
 from eights.client.line.orders import find_order, unknown
 from eights.client.line.turn import Turn
 from eights.client.line.typed import NotAMove, read_wish
@@ -58,6 +58,7 @@ class Sitting:
         self.now = Snapshot(Phase.CONNECTING)  # as far as the player has been told
         self.turn: Turn | None = None
         self._auto = auto
+        self._news = News()
         self._posted: deque[Snapshot | str] = deque()
         self._asked: object = None  # what the latest question was about
         self._prompted = False  # a line is due
@@ -103,7 +104,7 @@ class Sitting:
                 self._awaited = None
                 continue
             old, self.now = self.now, item
-            self.console.say(*news(old, item), *([] if self._auto else whose_turn(old, item)))
+            self.console.say(*self._news.between(old, item), *([] if self._auto else whose_turn(old, item)))
             refused = any(line.kind == "alert" for line in new_lines(old, item))
             if refused or item.phase is not old.phase or (self._awaited and self._awaited(item)):
                 self._awaited = None

@@ -1,3 +1,4 @@
+import re
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier
@@ -21,7 +22,7 @@ def test_no_name_escapes_the_folder_of_keys(name):
     home.identity(name)
     (path,) = home.folder.rglob("*.key")
     assert path.parent == home.folder / "keys"
-    assert path.stem.replace("-", "").isalnum() and path.stem.isascii()
+    assert re.fullmatch("[a-z0-9]+-[0-9a-f]+", path.stem)
 
 
 def test_keys_are_for_their_owner_only(tmp_path):

@@ -11,8 +11,9 @@ import pytest
 from eights.client.home import Home
 from eights.client.line import sitting
 from eights.client.line.console import MAX_LINE, Console
+from eights.client.line.news import News
 from eights.client.line.sitting import run_lines
-from eights.client.session.snapshot import Phase, Presence, Wait
+from eights.client.session.snapshot import Phase, Presence, Snapshot, Wait
 from eights.engine.cards import parse_card
 from eights.engine.errors import EightsError
 from eights.engine.moves import DRAW, Play
@@ -254,3 +255,12 @@ def test_a_failure_of_the_session_is_raised_with_its_code():
     with pytest.raises(EightsError, match="full") as failure:
         piped(table)
     assert failure.value.exit_code == 2
+
+
+def test_the_same_rules_are_not_read_out_twice():
+    table, news = Table(), News()
+    lobby, away = replace(table.snapshot, phase=Phase.LOBBY), Snapshot(Phase.CONNECTING)
+    assert any("Eights go on anything" in line for line in news.between(away, lobby))
+    assert not any("Eights" in line for line in news.between(away, lobby))
+    timed = " ".join(news.between(lobby, replace(lobby, terms=replace(lobby.terms, timer=30))))
+    assert "30 seconds" in timed and "Eights" not in timed
