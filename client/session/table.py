@@ -152,7 +152,7 @@ class Table:
     def _keep_in_touch(self, now: float) -> None:
         state = self.peer.state
         if self._source is None:
-            self._door.tick(now, state.step)
+            self._door.tick(now, state.step, self.peer.ledger.head.offers)
             wanted = () if self.peer.outcome else {*state.members, *state.may_return} - {self.peer.me}
             self._visit.network.seek(now, state.table, [state.charter.roster[peer].link for peer in wanted])
         elif not state.sealed:

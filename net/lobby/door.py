@@ -1,5 +1,7 @@
 """What a peer says to those who come to a table that has started."""
 
+from collections.abc import Iterable
+
 from eights.net.lobby.gallery import Gallery
 from eights.net.lobby.messages import BEAT, Bye, Message, Refused, Send, Started, Watch, Wish
 from eights.net.lobby.refusals import Reason
@@ -11,14 +13,13 @@ class Door:
 
     def __init__(self, signed: SignedCharter, link: bytes, send: Send, gallery: Gallery) -> None:
         self._started, self._send, self._gallery = Started(signed), send, gallery
-        self._roster = {member.link for member in signed.charter.roster}
-        self._missing = self._roster - {link}
+        self._roster = [member.link for member in signed.charter.roster]
+        self._missing = set(self._roster) - {link}
         self._untold = list(gallery)  # who watched the lobby
         self._due = float("-inf")
 
     def lets_in(self, link: bytes, now: float) -> bool:
         """Whether a table packet from this link should reach the peer."""
-        self._missing.discard(link)
         return link in self._roster or (link in self._gallery and self._gallery.admit(link, now))
 
     def receive(self, link: bytes, message: Message, now: float) -> None:
@@ -31,8 +32,12 @@ class Door:
         elif isinstance(message, Bye):
             self._gallery.release(link)
 
-    def tick(self, now: float, step: int) -> None:
-        """Call this ahead of the peer's tick, so that the charter arrives ahead of its first entry."""
+    def tick(self, now: float, step: int, signers: Iterable[int]) -> None:
+        """`signers` are the peers whose entries for this step are in.
+
+        Call this ahead of the peer's tick, so that the charter arrives ahead of its first entry.
+        """
+        self._missing.difference_update(self._roster[peer] for peer in signers)
         if step > 0:  # by now, a player has either signed the first step or been removed for not doing so
             self._missing.clear()
         if now >= self._due:

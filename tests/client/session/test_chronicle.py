@@ -51,3 +51,9 @@ def test_a_long_gap_or_a_scored_hand_taken_back_gets_only_a_recap():
     later = replace(last, results=(result,) * 50)
     assert len(told(later)) == len(told(start=later)) == 1 + RECAP
     assert len(told(last, start=later)) == 2 * (1 + RECAP)
+
+
+def test_whatever_another_peer_says_is_safe_to_print():
+    story = Story()
+    story.add("chat", "\x1b]0;title\x07\u202e", "\x1b[2JBo")
+    assert (story.lines[0].text + story.lines[0].speaker).isprintable()

@@ -170,7 +170,8 @@ def test_a_cheat_is_named_with_what_it_did(people, monkeypatch, honest):
 
 
 @pytest.mark.parametrize("together", [True, False])
-def test_a_rematch_takes_one_call_each(people, together):
+def test_a_rematch_takes_one_call_each(people, monkeypatch, together):
+    monkeypatch.setattr("eights.net.table.peer.PING_SECONDS", 0.2)  # the old table's pings reach the new one
     ana = people.host(bots=["random"], players=4, passphrase="swordfish")
     bo, cy = (people.join(name, ana, passphrase="swordfish").ready() for name in ("Bo", "Cy"))
     (first,) = fingerprints([person.play_on() for person in (ana, bo, cy)])

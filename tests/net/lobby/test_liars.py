@@ -167,7 +167,7 @@ def test_mangled_messages_raise_nothing_but_errors_meant_for_people(passphrase):
     wire.until(lambda: wire.host.signed)
     wire.run(1)
     door = Door(wire.host.signed, wire.link, wire.sender(wire.link), wire.host.gallery)
-    door.tick(wire.now, 0)
+    door.tick(wire.now, 0, ())
     samples, decoded = list(wire.sent), 0
     for _ in range(5000):
         sender, receiver, message = rng.choice(samples)

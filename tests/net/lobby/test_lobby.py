@@ -213,9 +213,10 @@ def test_a_guest_that_crashed_after_signing_gets_the_charter_only_until_it_has_p
     bo = wire.seated("Bo")
     signed = agree(wire, bo)
     del wire.visitors[bo]
+    assert wire.keeper.lets_in(identity("Bo").link, wire.now)  # such as a ping of the table before a rematch
     again = wire.guest("Bo")
     wire.until(lambda: again.signed == signed)
-    wire.keeper.lets_in(identity("Bo").link, wire.now)
+    wire.keeper.tick(wire.now, step=0, signers=[1])
     assert wire.refusal(wire.guest("Bo")).reason == Reason.SEATED
 
 
@@ -226,10 +227,10 @@ def test_a_guest_gets_the_charter_from_another_if_the_host_dies():
     wire.keeper = None
     link = wire.visitors.pop(cy)
     door = Door(signed, link, wire.sender(link), wire.host.gallery)
-    door.tick(wire.now, step=0)
+    door.tick(wire.now, step=0, signers=())
     wire.until(lambda: bo.signed == signed)
     wire.sent.clear()
-    door.tick(wire.now + 1, step=1)
+    door.tick(wire.now + 1, step=1, signers=())
     assert not any(isinstance(message, Started) for *_, message in wire.sent)
 
 
