@@ -33,10 +33,10 @@ _NETWORKED = _LISTENING | {"tables", "doctor"}
 
 
 class Namespace:
-    def __init__(self, stack: ExitStack, beside: "Namespace | None" = None) -> None:
+    def __init__(self, stack: ExitStack, beside: "Namespace | None" = None, kind: str = "--net") -> None:
         """Without root, all of one LAN's namespaces belong to one user namespace: the first one's."""
         as_root = os.geteuid() == 0
-        unshare = ["unshare", "--net"] if as_root or beside else ["unshare", "--net", "--map-root-user"]
+        unshare = ["unshare", kind] if as_root or beside else ["unshare", kind, "--map-root-user"]
         command = [*(beside.enter if beside else []), *unshare, "sh", "-c", "echo; exec cat"]
         holder = stack.enter_context(subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE))
         stack.callback(holder.kill)
@@ -44,7 +44,7 @@ class Namespace:
         if not holder.stdout.readline():
             raise OSError("no network namespace could be made")
         self.pid = holder.pid
-        self.enter = ["nsenter", f"--target={self.pid}", "--net"]
+        self.enter = ["nsenter", f"--target={self.pid}", *{"--net", kind}]
         self.enter += [] if as_root else ["--user", "--preserve-credentials"]
 
     def inside(self, *command: str) -> list[str]:
@@ -114,7 +114,8 @@ class Host:
 
     def python(self, module: str, *arguments: object) -> Program:
         """Start one of the repository's modules, such as `tests.lan.pest`."""
-        return self.spawn(sys.executable, "-u", "-m", module, *map(str, arguments), PYTHONPATH=str(ROOT))
+        path = os.pathsep.join(filter(None, [str(ROOT), os.environ.get("PYTHONPATH")]))
+        return self.spawn(sys.executable, "-u", "-m", module, *map(str, arguments), PYTHONPATH=path)
 
     def spawn(self, *command: str, **env: str) -> Program:
         stem = self._lan.folder / f"host{self.number}-run{len(self._lan.programs)}"
@@ -135,6 +136,13 @@ class Host:
     def lose(self, percent: int) -> None:
         self.firewall(f"numgen random mod 100 < {percent} drop")
 
+    def mount_home(self, options: str) -> None:
+        """Put the data folder on a disk that only this computer sees; `remount,ro` and the like change it."""
+        if "remount" not in options:
+            self.home.mkdir()
+            self._namespace = Namespace(self._lan.stack, beside=self.namespace, kind="--mount")
+        self.namespace.run("mount", "--no-mtab", "-t", "tmpfs", "-o", options, "tmpfs", str(self.home))
+
     def move_to(self, number: int) -> None:
         self.address = f"{SUBNET}.{number}"
         self.namespace.ip("address flush dev eth0", f"address add {self.address}/24 broadcast + dev eth0")
@@ -143,16 +151,14 @@ class Host:
 class Lan:
     def __init__(self, size: int, folder: Path, stack: ExitStack, private: bool) -> None:
         self.folder = folder
-        self.private = private
+        self.stack = stack
         self.programs: list[Program] = []
         numbers = range(1, size + 1)
         if private:
             self._switch = Namespace(stack)
             for bridge in ("near", "far"):
                 self._switch.ip(f"link add name {bridge} up type bridge mcast_snooping 0")
-        self.hosts = [
-            Host(self, number, self._plug_in(number, stack) if private else None) for number in numbers
-        ]
+        self.hosts = [Host(self, number, self._plug_in(number) if private else None) for number in numbers]
 
     def split(self, *hosts: Host) -> None:
         """These can reach only each other, until `heal`."""
@@ -170,8 +176,8 @@ class Lan:
         self.programs.append(Program(command, dict(os.environ), self.folder / "switch"))
         self.programs[-1].expect("ready")
 
-    def _plug_in(self, number: int, stack: ExitStack) -> Namespace:
-        namespace = Namespace(stack, beside=self._switch)
+    def _plug_in(self, number: int) -> Namespace:
+        namespace = Namespace(self.stack, beside=self._switch)
         self._switch.ip(
             f"link add name plug{number} type veth peer name eth0 netns {namespace.pid}",
             f"link set dev plug{number} master near up",

@@ -1,4 +1,7 @@
-"""A stranger who abuses one table's sockets until killed: `pest HOST PORT`. For private networks only."""
+"""Abuse one peer's sockets until killed: `pest HOST PORT [NAME]`. For private networks only.
+
+With a name, it calls with that player's key from the data folder; without, as ever new strangers.
+"""
 
 import random
 import socket
@@ -9,6 +12,7 @@ from contextlib import closing, suppress
 
 import zmq
 
+from eights.client.home import Home
 from eights.net.identity import Identity
 from eights.net.lan.adapters import DISCOVERY_PORT, is_loopback
 from eights.net.lan.advert import QUERY, write_advert
@@ -34,7 +38,7 @@ def junk(rng):
     return bytes([rng.randrange(64)]) + tail
 
 
-def main(host, port):
+def main(host, port, name=None):
     with closing(Finder("127.0.0.1" if is_loopback(host) else None, (host, port))) as finder:
         while not finder.found:
             finder.wait(1)
@@ -56,7 +60,8 @@ def main(host, port):
         with suppress(OSError):
             idle.extend(socket.create_connection((host, port), 1) for _ in range(5))
             idle[-1].sendall(junk(rng))
-        dealers.append(dial(context, Identity(rng.randbytes(32)), advert.link, host, port))
+        identity = Home().identity(name) if name else Identity(rng.randbytes(32))
+        dealers.append(dial(context, identity, advert.link, host, port))
         with suppress(zmq.Again):
             for message in manners[lap % len(manners)]():
                 dealers[-1].send_multipart(message, zmq.DONTWAIT)
@@ -68,4 +73,4 @@ def main(host, port):
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], int(sys.argv[2]))
+    main(sys.argv[1], int(sys.argv[2]), *sys.argv[3:])

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
-PATIENCE = 90.0  # seconds; only a failing test waits this long
+PATIENCE = 60.0  # seconds; only a failing test waits this long
 
 T = TypeVar("T")
 
@@ -60,6 +60,10 @@ class Program:
         match = wait_until(search, f"{self.name} to say {pattern!r}")
         self._read_to = match.end()
         return match
+
+    def skip_output(self) -> None:
+        """Let `expect` see only what is said from now on."""
+        self._read_to = len(self.output)
 
     def type(self, line: str) -> None:
         assert self.process.stdin

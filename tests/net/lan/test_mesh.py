@@ -78,8 +78,17 @@ def patient(monkeypatch):
     monkeypatch.setattr(mesh, "SILENCE_SECONDS", 600)
 
 
-def hang_ups(dealer):
-    return dealer.get_monitor_socket(zmq.EVENT_DISCONNECTED)
+def expect_event(bench, dealer, event, cause):
+    with dealer.get_monitor_socket(event) as events:
+        try:
+            cause()
+            bench.until(lambda: events.poll(0))
+        finally:
+            dealer.disable_monitor()  # or ZeroMQ's thread blocks on its next report
+
+
+def expect_hang_up(bench, dealer, abuse):
+    expect_event(bench, dealer, zmq.EVENT_DISCONNECTED, abuse)
 
 
 def test_packets_arrive_in_order_under_the_senders_key(bench, patient):
@@ -151,10 +160,7 @@ def test_strangers_are_few_and_players_always_get_in(bench, patient, monkeypatch
     for _ in range(3):
         bench.bare(ana).send(b"\0in")
     bench.until(lambda: len(ana.inbox) == 3)
-    late = bench.bare(ana)
-    with late.get_monitor_socket(zmq.EVENT_HANDSHAKE_FAILED_AUTH) as refusals:
-        bench.until(lambda: refusals.poll(0))
-        late.disable_monitor()
+    expect_event(bench, bench.bare(ana), zmq.EVENT_HANDSHAKE_FAILED_AUTH, lambda: None)
     ben.call(ana)
     bench.deliver(ben, ana, b"a player")
 
@@ -165,13 +171,6 @@ def test_a_silent_stranger_gives_up_its_place(bench, hurried):
     bench.deliver(ben, ana, b"hello")
     bench.stop(ben)
     bench.until(lambda: ana.address_of(ben.link) is None)
-
-
-def expect_hang_up(bench, dealer, abuse):
-    with hang_ups(dealer) as events:
-        abuse()
-        bench.until(lambda: events.poll(0))
-        dealer.disable_monitor()
 
 
 @pytest.mark.parametrize("frames", [[bytes(MAX_PACKET + 2)], [bytes(4 * MAX_PACKET)], [b"\0two", b"\0parts"]])
