@@ -33,11 +33,8 @@ class Game(NamedTuple):
     me: int | None  # my seat; None if I watched
     hands: int  # scored
     finished: bool
+    winners: tuple[int, ...]  # nobody, if it is unfinished or everyone left
     log: Path
-
-    @property
-    def winners(self) -> list[int]:
-        return [seat for seat, player in enumerate(self.players) if self.finished and player.place == 1]
 
     @property
     def when(self) -> str:
@@ -47,7 +44,7 @@ class Game(NamedTuple):
     def result(self) -> str:
         """Such as "you won", "Ana won" or "unfinished"."""
         names = ["you" if seat == self.me else self.players[seat].name for seat in self.winners]
-        return f"{listed(names)} won" if names else "unfinished"
+        return f"{listed(names) or 'nobody'} won" if self.finished else "unfinished"
 
 
 class Opponent(NamedTuple):
@@ -84,6 +81,7 @@ def note_game(home: Home, log_path: Path, state: "State", my_key: bytes) -> None
         "me": me,
         "hands": len(match.scores),
         "finished": state.sealed,
+        "winners": match.winners if state.sealed else (),
         "log": _portable(log_path.absolute(), home.folder),
     }
     whose = "watched" if me is None else my_key.hex()[:16]
@@ -104,11 +102,11 @@ def past_games(home: Home, unreadable: list[Path] | None = None) -> list[Game]:
 
 
 def opponents(games: Iterable[Game]) -> list[Opponent]:
-    """From finished games, given the latest first. Those met most often come first."""
+    """From games that were won, given the latest first. Those met most often come first."""
     names: dict[str, tuple[str, str]] = {}
     tally: Counter[tuple[str, int]] = Counter()
     for game in games:
-        if game.finished and game.me is not None:
+        if game.winners and game.me is not None:
             mine = game.players[game.me].place
             for seat, player in enumerate(game.players):
                 if seat != game.me:
@@ -131,14 +129,16 @@ def _read(record: Any, folder: Path) -> Game:
         Entrant(_text(p["name"]), _text(p["key"]), _text(p["bot"]), _count(p["total"]), _count(p["place"]))
         for p in record["players"]
     )
+    seats = range(len(players))
     return Game(
         _text(record["table"]),
         _count(record["played"]),
         _text(record["rules"]),
         players,
-        None if record["me"] is None else range(len(players))[record["me"]],
+        None if record["me"] is None else seats[record["me"]],
         _count(record["hands"]),
         record["finished"] is True,
+        tuple(seats[seat] for seat in record["winners"]),
         folder / record["log"],
     )
 

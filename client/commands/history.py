@@ -85,7 +85,6 @@ def _as_data(home: Home, games: list[Game]) -> dict[str, object]:
                 "played": datetime.fromtimestamp(game.played // 1000, UTC).isoformat(),
                 "players": [{"seat": seat, **player._asdict()} for seat, player in enumerate(game.players)],
                 "log": str(game.log),
-                "winners": game.winners,
                 "resumable": game in resumable,
             }
             for game in games

@@ -120,6 +120,6 @@ def _mentions(now: Snapshot) -> dict[object, str]:
 
 def _status_matters(old: Snapshot, new: Snapshot) -> bool:
     """Shuffling and dealing are over before they can be read, and a count of steps changes too often."""
-    if new.phase is Phase.TABLE:
+    if new.phase in (Phase.TABLE, Phase.FINISHED):
         return new.paused
     return bool(new.status) and not (new.phase is old.phase is Phase.CONNECTING and old.players)

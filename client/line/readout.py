@@ -141,8 +141,8 @@ def turn(snapshot: Snapshot, view: SeatView, sort: str) -> list[str]:
         others.append(seat)
     counts = listed(f"{snapshot.players[seat].name} with {_holding(snapshot, seat)}" for seat in others)
     lines = [f"Your turn. {top_words(hand)} After you: {counts}.", my_cards(view, sort)]
-    if hand.just_drew and view.playable:
-        lines.append("Only the card that you drew may be played.")
+    if hand.just_drew and view.playable and view.drawn is not None:
+        lines.append(f"You drew the {words(view.drawn)}, and may play no other card.")
     for number, move in enumerate(choices(view, sort), 1):
         label = _effect_words(hand.pack.effect(move.cards[0])) if isinstance(move, Play) else ""
         lines.append(f"  {number}. {move_words(move, hand)}{f' ({label})' if label else ''}")

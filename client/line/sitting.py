@@ -83,7 +83,7 @@ class Sitting:
         self.console.say(question)
 
     def end(self, how: Callable[[], None]) -> None:
-        """Call one of the session's ways to close, and take no more lines unless it refuses."""
+        """Call one of the session's ways to close, and take no more lines."""
         self._closing = True
         how()
 
@@ -108,7 +108,6 @@ class Sitting:
             refused = any(line.kind == "alert" for line in new_lines(old, item))
             if refused or item.phase is not old.phase or (self._awaited and self._awaited(item)):
                 self._awaited = None
-            self._closing &= not refused
         return self.now.phase
 
     def _converse(self) -> None:

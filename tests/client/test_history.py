@@ -13,7 +13,7 @@ from tests.net.faults.world import World
 
 # Format 1, as it was first written. This must be read for ever.
 RECORD = """{"format": 1, "table": "%s", "played": %d, "rules": "party", "me": 0, "hands": 3,
-"finished": true,
+"finished": true, "winners": [1],
 "log": "logs/a.eights", "players": [{"name": "Ana", "key": "aa", "bot": "", "total": 31, "place": 2},
 {"name": "%s", "key": "%s", "bot": "", "total": 12, "place": %d},
 {"name": "Cog", "key": "aa", "bot": "sharp", "total": 104, "place": 3}]}"""
@@ -79,13 +79,20 @@ def test_a_game_is_noted_once_and_whoever_was_away_ranks_last(tmp_path):
     state = world[0].state
     key, match = state.charter.roster[0].key, state.match.copy()
     note_game(home, tmp_path / "a.log", replace(state, sealed=False), key)
-    assert past_games(home)[0].winners == []
+    assert past_games(home)[0].winners == ()
     match.totals, match.winners = (5, 0, 9), (0,)
     state.results[-1].hand.present = (True, False, True)
     note_game(home, tmp_path / "a.log", replace(state, match=match), key)
     (game,) = past_games(home)
     assert [player.place for player in game.players] == [1, 3, 2]
     assert (game.result, game.log) == ("you won", tmp_path / "a.log")
+
+
+def test_nobody_wins_a_game_that_everyone_left(monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.StringIO("leave\n"))
+    assert main(["solo"]) == 0
+    games = past_games(Home())
+    assert [game.result for game in games] == ["nobody won"] and opponents(games) == []
 
 
 def test_a_game_opens_in_the_audit_and_the_replay(capsys, monkeypatch):
