@@ -1,6 +1,6 @@
 """Verify logs on every core.
 
-Each process follows every step, but checks the proofs and signatures of only its own share of the hands.
+Each process follows every step, but checks the proofs of only its own share of the hands.
 If all of them read the same bytes and none finds fault, every check has been made. In any other case the
 log is verified again by one process alone, so that only a full verification ever blames anyone.
 """

@@ -7,9 +7,11 @@ import sys
 from eights.client.audit.as_json import audit_data, inquiry_data, json_text
 from eights.client.audit.crew import total_size
 from eights.client.audit.inquiry import EXIT_CODES, inquire, logs_among
+from eights.client.audit.page import check_target, write_page
 from eights.client.audit.plain import report_lines
-from eights.client.audit.progress import progress_bar
 from eights.client.audit.report import overview, report_on
+from eights.client.progress import progress_bar
+from eights.client.text import safe
 from eights.engine.errors import UsageError
 
 MAX_COLUMNS = 100
@@ -17,7 +19,9 @@ MAX_COLUMNS = 100
 
 def run(args: argparse.Namespace) -> int:
     paths = logs_among(args.logs)
-    with progress_bar(total_size(paths)) as progress:
+    if args.html:
+        check_target(args.html, paths)
+    with progress_bar("Checking", total_size(paths)) as progress:
         inquiry = inquire(paths, progress)
     if not inquiry.audits:
         raise UsageError("\n".join(why for _, why in inquiry.refused))
@@ -28,6 +32,10 @@ def run(args: argparse.Namespace) -> int:
         print()
     else:
         report = report_on(inquiry.audits[0]) if len(paths) == 1 else overview(inquiry)
+        if args.html:
+            write_page(args.html, report, inquiry)
+            written = f"The full report is in {safe(str(args.html))}"
+            report = report._replace(summary=[*report.summary, written], sections=[])
         columns = min(shutil.get_terminal_size().columns, MAX_COLUMNS) - 1 if sys.stdout.isatty() else None
         print(*report_lines(report, columns), sep="\n")
     return EXIT_CODES[inquiry.verdict]

@@ -3,15 +3,15 @@
 import argparse
 
 from eights.client.audit.crew import total_size
-from eights.client.audit.progress import progress_bar
 from eights.client.commands.common import full_screen, open_home
 from eights.client.line.console import Console
+from eights.client.progress import progress_bar
 from eights.client.replay.lines import LineReplay
 from eights.client.replay.replay import Replay
 
 
 def run(args: argparse.Namespace) -> int:
-    with progress_bar(total_size([args.log_file])) as progress:
+    with progress_bar("Checking", total_size([args.log_file])) as progress:
         replay = Replay.open(args.log_file, progress)
     seat, home = None if args.seat is None else replay.seat_named(args.seat), open_home(args)
     if full_screen(args):

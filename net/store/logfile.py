@@ -10,6 +10,7 @@ from eights.engine.errors import UsageError
 from eights.net.codec import Malformed
 from eights.net.table.charter import SignedCharter
 from eights.net.table.messages import FRAMES, MAX_FRAME
+from eights.net.table.verify import CutShort
 
 MAGIC = b"\x89EIGHTS LOG\r\n\x1a\n"
 FORMAT_VERSION = 1
@@ -19,10 +20,6 @@ SUFFIX = ".eights"
 
 class NotALog(UsageError):
     pass
-
-
-class CutShort(Malformed):
-    """The file ends in the middle of a frame."""
 
 
 def framed(frames: Sequence[bytes]) -> bytes:

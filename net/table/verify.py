@@ -7,7 +7,6 @@ from typing import Literal, NamedTuple
 from eights.net.codec import Malformed
 from eights.net.steps.faults import CHEATS
 from eights.net.steps.state import State
-from eights.net.store.logfile import CutShort
 from eights.net.table.charter import SignedCharter
 from eights.net.table.ledger import Ledger
 from eights.net.table.messages import BODIES, FRAMES, Entry, Exhibit, Frame, Signed, Step
@@ -17,6 +16,10 @@ MAX_ROLL_BYTES = 16 * 1024 * 1024
 
 Verdict = Literal["valid", "invalid", "unfinished"]
 Observer = Callable[[State, Sequence[Frame]], None]
+
+
+class CutShort(Malformed):
+    """The file ends in the middle of a frame."""
 
 
 class Problem(NamedTuple):
@@ -39,8 +42,8 @@ def verify_log(
 ) -> Findings:
     """`observe` sees each step that holds, in order, with the state after it.
 
-    `vouched` names the hands, counted from 0, whose proofs and signatures someone else is checking. The
-    findings mean nothing until they have; and if one of those is false, this may raise anything.
+    `vouched` names the hands, counted from 0, whose proofs someone else is checking. The findings
+    mean nothing until they have; and if one of those is false, this may raise anything.
     """
     return _Verification(observe, vouched).run(frames)
 

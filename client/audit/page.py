@@ -1,0 +1,198 @@
+"""The report as one web page, with no script and nothing to fetch. It is written a hand at a time."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from html import escape
+from importlib.resources import files
+from pathlib import Path
+
+from eights.client import narrate
+from eights.client.audit.chart import score_chart
+from eights.client.audit.examine import names_at
+from eights.client.audit.inquiry import Inquiry
+from eights.client.audit.plain import numeric_columns
+from eights.client.audit.report import Report, Section, report_on
+from eights.client.line.readout import in_order, rules
+from eights.client.replay.positions import Position, Told, hands_of, positions
+from eights.client.session.terms import terms_of
+from eights.client.text import counted, safe
+from eights.engine.cards import RANKS, Card, rank_of, suit_of
+from eights.engine.errors import UsageError
+from eights.engine.record import Drew, Left, Played
+from eights.net.steps.state import Result, State
+from eights.net.store import logfile, savefile
+
+_SIGNS = "♣♦♥♠"
+_HEAD = """<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>Crazy Eights audit: {verdict}</title>
+<style>
+{style}</style>
+<main>
+"""
+
+
+def check_target(target: Path, logs: Iterable[Path]) -> None:
+    """Refuse to write over any game's log or saved table, however damaged."""
+    if os.path.isfile(target):
+        with target.open("rb") as file:
+            start = file.read(len(savefile.HEADER))
+        if (
+            start.startswith((logfile.MAGIC, savefile.MAGIC))
+            or target.suffix in (logfile.SUFFIX, savefile.SUFFIX)
+            or any(os.path.exists(log) and target.samefile(log) for log in logs)
+        ):
+            raise UsageError(
+                f"'{target}' holds a game, and --html would write over it. Name the page instead, "
+                "as in: eights audit game.log --html report.html"
+            )
+    elif target.is_dir() or not target.parent.is_dir():
+        why = "it is a folder" if target.is_dir() else "there is no such folder"
+        raise UsageError(f"Can't write the page to '{target}': {why}. Name a file, such as report.html.")
+
+
+def write_page(target: Path, report: Report, inquiry: Inquiry) -> None:
+    check_target(target, [])  # a game may have begun there during a long audit
+    with target.open("w", encoding="utf-8") as file:
+        file.writelines(page(report, inquiry))
+
+
+def page(report: Report, inquiry: Inquiry) -> Iterator[str]:
+    """`report` is that on the only log, or else the overview; each different game then follows it."""
+    style = files(__package__).joinpath("page.css").read_text(encoding="utf-8")
+    yield _HEAD.format(verdict=report.verdict, style=style)
+    if len(inquiry.audits) + len(inquiry.refused) == 1:
+        yield from _game(report, inquiry.audits[0].state, "")
+    else:
+        yield from _game(report, None, "")
+        games = {audit.state.head: audit for audit in reversed(inquiry.audits) if audit.state}
+        for number, audit in enumerate(reversed(games.values()), 1):
+            yield from _game(report_on(audit), audit.state, f"g{number}-", audit.path.name)
+    yield "</main>\n</html>\n"
+
+
+def _game(report: Report, state: State | None, prefix: str, title: str = "") -> Iterator[str]:
+    yield (
+        f'<article><header class="{report.verdict}"><p class="kicker">{_text(title or "Crazy Eights audit")}'
+        f'</p><h1>{report.verdict.capitalize()}</h1><p class="lead">{_text(report.headline)}</p></header>\n'
+    )
+    yield from (f"<p>{_text(paragraph)}</p>\n" for paragraph in report.summary)
+    yield from map(_section, report.sections[:1])
+    if state and state.match.scores:
+        yield _scores(state, prefix)
+    yield from map(_section, report.sections[1:])
+    if state:
+        yield from _play(state, prefix)
+    yield "</article>\n"
+
+
+def _section(section: Section) -> str:
+    points = "".join(f"<li>{_text(point)}</li>\n" for point in section.points)
+    rows = [list(map(_text, row)) for row in section.table]
+    table = _table(rows, numeric_columns(rows)) if rows else ""
+    return f"<section><h2>{_text(section.title)}</h2>\n{table}{points and f'<ul>{points}</ul>'}</section>\n"
+
+
+def _table(rows: Sequence[Sequence[str]], numeric: Sequence[bool]) -> str:
+    """Its cells are markup already."""
+
+    def row(cells: Sequence[str], tag: str) -> str:
+        kinds = [' class="n"' * right for right in numeric]
+        inner = "".join(f"<{tag}{kind}>{cell}</{tag}>" for cell, kind in zip(cells, kinds, strict=True))
+        return f"<tr>{inner}</tr>\n"
+
+    body = "".join(row(cells, "td") for cells in rows[1:])
+    return (
+        f'<div class="wide"><table><thead>{row(rows[0], "th")}</thead><tbody>{body}</tbody></table></div>\n'
+    )
+
+
+def _scores(state: State, prefix: str) -> str:
+    names = names_at(state)
+    scored = [(index, result.scores) for index, result in enumerate(state.results) if result.scores]
+    rows = [["Hand", *map(_text, names)]]
+    for number, (index, scores) in enumerate(scored, 1):
+        rows.append([f'<a href="#{prefix}hand-{index + 1}">Hand {number}</a>', *map(str, scores)])
+    rows.append(["<b>Total</b>", *(f"<b>{total}</b>" for total in state.match.totals)])
+    chart, table = score_chart(names, state.match.scores), _table(rows, [False, *[True] * len(names)])
+    return f"<section><h2>Scores</h2>\n{chart}{table}</section>\n"
+
+
+def _play(state: State, prefix: str) -> Iterator[str]:
+    names, terms = names_at(state), terms_of(state.charter)
+    _, *sentences = map(str.strip, rules(terms, solo=len(state.charter.roster) == 1))
+    points = [point for point in (terms.rules.description, *sentences) if point]
+    yield f'<div class="rules">{_section(Section(f"The rules: {terms.rules.name}", points))}</div>'
+    if state.dealer_draw:
+        yield _section(Section("The first dealer", narrate.dealer_draw_words(state.dealer_draw, names)))
+    number = 1
+    for index, result in enumerate(hands_of(state)):
+        yield f'<details class="hand" id="{prefix}hand-{index + 1}" open>'
+        yield from _hand(number, result, names, ended=index < len(state.results))
+        yield "</details>\n"
+        number += result.scores is not None  # a void hand shares its number with the next
+
+
+def _hand(number: int, result: Result, names: Sequence[str], ended: bool) -> Iterator[str]:
+    hand, walk = result.hand, positions(result)
+    yield f"<summary><h2>Hand {number}{'' if result.scores else ' (not scored)'}</h2></summary>\n"
+    last = next(walk)
+    if hand.starter:
+        deal = narrate.deal_words(number, hand, names).removeprefix(f"Hand {number}. ")
+        yield f"<p>{_text(deal)} {_cards(hand.starter)}</p>\n"
+        yield _holdings(last, names, None)
+    yield '<p class="key">Each move, with the cards that its player then held:</p><ol class="moves">\n'
+    for last in walk:
+        yield from (_move(told, last, names) for told in last.news)
+    yield "</ol>\n"
+    if ended:
+        end = narrate.hand_end_words(number, hand.end or "", hand.winners(result.scores or ()), names)
+        yield f'<p class="end">{_text(end)}</p>\n'
+    else:
+        yield '<p class="end">The log stops here. The cards of this hand were never opened.</p>\n'
+    if result.scores:
+        yield _holdings(last, names, result.scores)
+
+
+def _move(told: Told, after: Position, names: Sequence[str]) -> str:
+    """The cards that moved, what happened, and what that seat then held."""
+    event, drawn = told
+    sentence = f"<p>{_text(narrate.event_words(event, names, None, drawn))}</p>"
+    if not isinstance(event, Played | Drew):
+        return f'<li class="{"left" if isinstance(event, Left) else "quiet"}"><span></span>{sentence}</li>\n'
+    moved = _cards(event.cards) if isinstance(event, Played) else f'<b class="drawn">+{event.count}</b>'
+    return f"<li><span>{moved}</span>{sentence}<small>{_held(after, event.seat)}</small></li>\n"
+
+
+def _holdings(position: Position, names: Sequence[str], scores: Sequence[int] | None) -> str:
+    rows = []
+    for seat, name in enumerate(names):
+        cards = (_held(position, seat) or "no cards") if position.hand.present[seat] else "away"
+        points = f'<td class="n">{counted(scores[seat], "point")}</td>' if scores else ""
+        rows.append(f'<tr><th scope="row">{_text(name)}</th><td>{cards}</td>{points}</tr>\n')
+    return f'<table class="held">{"".join(rows)}</table>\n'
+
+
+def _held(position: Position, seat: int) -> str:
+    mask = position.held[seat]
+    if mask is None:
+        return " ".join(['<b class="card back">?</b>'] * position.hand.counts[seat])
+    return _cards(in_order(mask, "suit"))
+
+
+def _cards(cards: Iterable[Card]) -> str:
+    return " ".join(map(_card, cards))
+
+
+def _card(card: Card) -> str:
+    rank, suit = rank_of(card), suit_of(card)
+    if rank is None or suit is None:
+        return '<b class="card joker">Joker</b>'
+    return f'<b class="card{" red" * (_SIGNS[suit] in "♦♥")}">{RANKS[rank]}{_SIGNS[suit]}</b>'
+
+
+def _text(text: str) -> str:
+    return escape(safe(text))
