@@ -13,8 +13,6 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import TypeVar
 
-from prompt_toolkit.layout.screen import Char
-
 from eights.client.home import Home
 from eights.client.screens.kit.canvas import Action, Canvas
 from eights.client.screens.kit.screen import Stage
@@ -116,11 +114,9 @@ def svg(canvas: Canvas, paper: str = PAPER, ink: str = INK) -> str:
 
 
 def _row(canvas: Canvas, y: int, paper: str, ink: str) -> Iterator[str]:
-    look = canvas.theme.style().get_attrs_for_style_str
-    cells = [(x, canvas.rows[y].get(x, Char())) for x in range(canvas.box.width)]
-    for style, group in groupby(cells, lambda cell: cell[1].style):
+    for style, group in groupby(enumerate(canvas.rows[y]), lambda cell: cell[1].style):
         run = [(x * W, cell.char) for x, cell in group]
-        attrs = look(style)
+        attrs = canvas.theme.look(style)
         front, back = (
             f"#{attrs.color}" if attrs.color else ink,
             f"#{attrs.bgcolor}" if attrs.bgcolor else paper,

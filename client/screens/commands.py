@@ -10,6 +10,11 @@ class Command(NamedTuple):
     help: str  # for the `?` page; empty to stay out of it
 
     @property
+    def is_text(self) -> bool:
+        """Whether its key could be part of a card being typed."""
+        return len(self.keys[0]) == 1 and self.keys[0] not in "!?"
+
+    @property
     def quiet(self) -> "Command":
         """The same command, kept out of the footer. Its key still works, if only to say why not."""
         return self._replace(label="")
@@ -79,9 +84,9 @@ REMATCH = Command(("r",), "r", "rematch", "Play these people again")
 
 # Replay
 FORWARD = Command(("right", " ", *ENTER), "→", "next", "One move forward")
-BACKWARD = Command(("left",), "←", "back", "One move back")
+BACKWARD = Command(("left",), "←", "previous", "One move back")
 NEXT_HAND = Command(("down", "pagedown", "n"), "↓", "next hand", "The next hand")
-PREVIOUS_HAND = Command(("up", "pageup", "p"), "↑", "previous", "The hand before")
+PREVIOUS_HAND = Command(("up", "pageup", "p"), "↑", "earlier hand", "The deal; again, the one before")
 FIRST_MOVE = Command(("home",), "Home", "", "The deal of this hand")
 LAST_MOVE = Command(("end",), "End", "", "The end of this hand")
 NEXT_VIEW = Command(("v", "c-i"), "v", "view", "All cards, or one seat's view")

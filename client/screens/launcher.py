@@ -7,6 +7,7 @@ from functools import partial
 import eights.client.session.open as sessions
 from eights.client.commands.common import free_name, hold_name
 from eights.client.commands.seating import saved_words
+from eights.client.commands.solo import DEFAULT_BOTS
 from eights.client.screens.kit.dialogs import Choice, Question, wait_for
 from eights.client.screens.kit.menu import Item
 from eights.client.screens.kit.screen import Stage
@@ -22,7 +23,6 @@ from eights.engine.rules import CLASSIC
 from eights.net.lan.beacon import Found
 from eights.net.store.disk import SavedTable, saved_tables
 
-SOLO_BOTS = ("steady",) * 3
 SEARCH_SECONDS = 3
 MAX_ADDRESS = 260
 
@@ -37,7 +37,7 @@ class Launcher:
         self._look_for_saved()
 
     def solo(self) -> None:
-        self._sit(lambda options: sessions.solo(options, Terms(CLASSIC), SOLO_BOTS, lobby=True))
+        self._sit(lambda options: sessions.solo(options, Terms(CLASSIC), DEFAULT_BOTS, lobby=True))
 
     def host(self) -> None:
         self._sit(lambda options: sessions.host(self._on_lan(options), Terms(CLASSIC), ()))

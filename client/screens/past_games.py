@@ -2,13 +2,18 @@
 
 from functools import partial
 
+from eights.client.audit.crew import examine_one
+from eights.client.audit.plain import report_lines
+from eights.client.audit.report import Report, report_on
 from eights.client.history import Game, opponents, past_games
 from eights.client.home import Home
+from eights.client.replay.replay import Replay
 from eights.client.screens import commands
 from eights.client.screens.kit.canvas import Canvas, pad
-from eights.client.screens.kit.dialogs import Choice, wait_for
-from eights.client.screens.kit.menu import Item, Menu
+from eights.client.screens.kit.dialogs import Choice, Page, wait_for
+from eights.client.screens.kit.menu import Item, Menu, Row
 from eights.client.screens.kit.screen import Actions, Screen, Stage, draw_header
+from eights.client.screens.replay import ReplayScreen
 from eights.client.text import counted, listed
 from eights.engine.errors import EightsError
 
@@ -74,7 +79,21 @@ class PastGames(Screen):
         self.stage.show(Choice(self.stage, game.when, items, f"Its log is {game.log}"))
 
     def _replay(self, game: Game) -> None:
-        self.stage.notify(f"Run: eights replay {game.log}")
+        def show(replay: Replay) -> None:
+            self.stage.show(ReplayScreen(self.stage, replay, self._home.settings.sort))
+
+        wait_for(self.stage, "Checking the log…", partial(Replay.open, game.log), show)
 
     def _audit(self, game: Game) -> None:
-        self.stage.notify(f"Run: eights audit {game.log}")
+        def show(report: Report) -> None:
+            self.stage.show(Page(self.stage, "Audit", partial(_report_rows, report)))
+
+        wait_for(self.stage, "Checking the log…", lambda: report_on(examine_one(game.log)), show)
+
+
+def _report_rows(report: Report, room: int) -> list[Row]:
+    verdict, *rest = report_lines(report, room)
+    return [
+        [(verdict, "good strong" if report.verdict == "valid" else "warn")],
+        *([(line, "")] for line in rest),
+    ]

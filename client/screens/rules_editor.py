@@ -1,6 +1,5 @@
 """Changing any rule in place, with the result in plain words beside it."""
 
-import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -15,7 +14,6 @@ from eights.client.screens.kit.menu import Item, Menu, stepped
 from eights.client.screens.kit.screen import Actions, Screen, Stage, draw_header
 from eights.client.screens.sitting import Sitting
 from eights.client.session.snapshot import Terms
-from eights.client.text import quote
 from eights.engine.cards import RANKS, code, parse_card
 from eights.engine.errors import UsageError
 from eights.engine.explain import effect_label
@@ -29,9 +27,8 @@ from eights.engine.rules import (
     Rules,
     Setting,
     amend,
-    fold,
 )
-from eights.engine.rules_file import PRESETS, load_rules, saved_rules, to_toml
+from eights.engine.rules_file import PRESETS, load_rules, saved_rules
 from eights.net.table.charter import MAX_HANDS, MAX_SECONDS
 
 _HANDS = Setting("hands", "Hands to play", (0, 1, 2, 3, 5, 10, 20), range(MAX_HANDS + 1))
@@ -173,14 +170,8 @@ class RulesEditor(Screen):
 
 def ask_to_save(stage: Stage, home: Home, rules: Rules, saved: Callable[[Rules], object]) -> None:
     def save(name: str) -> None:
-        stem = re.sub(r"\W+", "-", name.lower()).strip("-")
-        if not stem or fold(stem) in map(fold, PRESETS):
-            raise UsageError(f"{quote(name)} cannot name a file of rules. Choose a name of your own.")
-        named, path = amend(rules, {"name": name}), home.rules / f"{stem}.toml"
-        if path.exists() and path.read_bytes() != to_toml(named).encode():
-            raise UsageError(f"{path} already holds other rules. Choose another name.")
-        home.write(path, to_toml(named))
-        saved(named)
+        path = home.save_rules(rules, name)
+        saved(amend(rules, {"name": name}))
         stage.notify(f"Saved as {path}. It is now offered beside the presets.")
 
     stage.show(Question(stage, "Save these rules", "What shall they be called?", save, MAX_NAME))

@@ -10,6 +10,7 @@ from eights.client.session.options import Options
 from eights.engine.errors import EightsError
 
 if TYPE_CHECKING:
+    from eights.client.replay.replay import Replay
     from eights.client.session.controls import Session
 
 
@@ -33,6 +34,16 @@ def run_table(session: "Session", home: Home) -> int:
     if last.farewell:
         print(last.farewell)
     return last.exit_code
+
+
+def run_replay(replay: "Replay", home: Home, seat: int | None = None) -> int:
+    """With no `seat`, it starts with all cards showing."""
+    from eights.client.screens.replay import ReplayScreen
+
+    terminal = FullScreen(theme_of(home))
+    terminal.stage.show(ReplayScreen(terminal.stage, replay, home.settings.sort, seat))
+    terminal.run()
+    return 0
 
 
 def run_home(

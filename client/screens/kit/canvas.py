@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from prompt_toolkit.layout.screen import Char
+from prompt_toolkit.utils import get_cwidth
 
 from eights.client.screens.kit.theme import TO_ASCII, Theme
 from eights.client.text import safe
@@ -12,10 +12,20 @@ from eights.client.text import safe
 Action = Callable[[], object]
 Span = tuple[str, str]  # text, and style names separated by spaces
 
+MOST_ACCENTS = 3  # on one letter; a taller stack spills over the rows above
+
 # Terminals disagree about the width of joined, toned and restyled emoji, and agree about their parts.
 _EMOJI_JOINERS = dict.fromkeys([0x200D, 0x20E3, *range(0xFE00, 0xFE10), *range(0x1F3FB, 0x1F400)])
 _FLAG_LETTERS = {0x1F1E6 + index: ord("A") + index for index in range(26)}
 _STEADY = _EMOJI_JOINERS | _FLAG_LETTERS
+
+
+class Cell(NamedTuple):
+    char: str  # empty for the second column of a wide character
+    style: str
+
+
+BLANK = Cell(" ", "")
 
 
 class Box(NamedTuple):
@@ -56,7 +66,7 @@ class Canvas:
         self.box = Box(0, 0, width, height)
         self.theme = theme
         self.now = now
-        self.rows: list[dict[int, Char]] = [{} for _ in range(height)]
+        self.rows = [[BLANK] * width for _ in range(height)]
         self.cursor: tuple[int, int] | None = None
         self.moving = False  # something is in motion, so another frame must follow
         self._targets: list[Target] = []
@@ -65,13 +75,17 @@ class Canvas:
         """Write one line, cut at the canvas's edges, and return the column after it."""
         cells = _cells(text, style, self.theme.ascii)
         end = x + len(cells)
-        if 0 <= y < self.box.height:
-            row = self.rows[y]
-            if _is_tail(row.get(x)):
-                row[x - 1] = _cell(" ", style)
-            if _is_tail(row.get(end)):
-                row[end] = _cell(" ", style)
-            row.update(enumerate(cells, x))
+        width, height = self.box.width, self.box.height
+        if x < 0 or end > width:
+            cells = _cut(cells, max(0, -x), max(0, width - x))
+            x = max(0, x)
+        if cells and 0 <= y < height:
+            row, stop = self.rows[y], x + len(cells)
+            if not row[x].char:
+                row[x - 1] = Cell(" ", style)
+            if stop < width and not row[stop].char:
+                row[stop] = Cell(" ", style)
+            row[x:stop] = cells
         return end
 
     def spans(self, x: int, y: int, spans: Iterable[Span], room: int) -> int:
@@ -101,10 +115,7 @@ class Canvas:
 
     def fade(self) -> None:
         """Turn all that is drawn so far grey, to set off what is drawn next."""
-        self.rows = [
-            {x: _cell(cell.char, "dim") for x, cell in row.items() if "rim-" not in cell.style}
-            for row in self.rows
-        ]
+        self.rows = [list(map(_faded, row)) for row in self.rows]
 
     def panel(self, box: Box, title: str = "", style: str = "dim") -> Box:
         """Cover `box` with a titled frame, and return the room inside."""
@@ -137,10 +148,7 @@ class Canvas:
         return done
 
     def text(self) -> str:
-        blank = _cell(" ", "")
-        return "\n".join(
-            "".join(row.get(x, blank).char for x in range(self.box.width)).rstrip() for row in self.rows
-        )
+        return "\n".join(_text(row).rstrip() for row in self.rows)
 
 
 def columns(text: str) -> int:
@@ -174,7 +182,7 @@ def wrap(text: str, room: int, indent: str = "") -> tuple[str, ...]:
 
 
 def _pieces(text: str, room: int) -> Iterator[str]:
-    for word in "".join(cell.char for cell in _cells(text, "", False)).split(" "):
+    for word in _text(_cells(text, "", False)).split(" "):
         while columns(word) > room:
             head = _head(word, room) or word[0]
             yield head
@@ -183,35 +191,36 @@ def _pieces(text: str, room: int) -> Iterator[str]:
 
 
 def _head(text: str, room: int) -> str:
-    cells = _cells(text, "", False)
-    if room < len(cells) and _is_tail(cells[room]):
-        room -= 1
-    return "".join(cell.char for cell in cells[:room])
+    return _text(_cut(_cells(text, "", False), 0, room)).rstrip()
 
 
-def _is_tail(cell: Char | None) -> bool:
-    return cell is not None and not cell.char
+def _text(cells: Iterable[Cell]) -> str:
+    return "".join(cell.char for cell in cells)
 
 
-@lru_cache(maxsize=8192)
-def _cell(char: str, style: str) -> Char:
-    return Char(char, "class:" + ",".join(style.split()) if style else "")
+def _cut(cells: tuple[Cell, ...], start: int, stop: int) -> tuple[Cell, ...]:
+    """Half of a wide character becomes a blank."""
+    part = list(cells[start:stop])
+    if part and stop < len(cells) and not cells[stop].char:
+        part[-1] = BLANK
+    if part and not part[0].char:
+        part[0] = BLANK
+    return tuple(part)
+
+
+@lru_cache(maxsize=1024)
+def _faded(cell: Cell) -> Cell:
+    return BLANK if cell.char == " " or cell.style.startswith("rim-") else Cell(cell.char, "dim")
 
 
 @lru_cache(maxsize=4096)
-def _cells(text: str, style: str, ascii: bool) -> tuple[Char, ...]:
-    """One cell for each column: a wide character has an empty one as its tail.
-
-    All text reaches the terminal through here, so this is where it is made harmless.
-    """
+def _cells(text: str, style: str, ascii: bool) -> tuple[Cell, ...]:
+    """One cell for each column. All text reaches the terminal through here, so here it is made harmless."""
     text = safe(text.translate(_STEADY))
-    cells: list[Char] = []
+    cells: list[Cell] = []
     for char in text.translate(TO_ASCII) if ascii else text:
-        cell = _cell(char, style)
-        if cell.width:
-            cells += [cell] + [_cell("", style)] * (cell.width - 1)
-        elif cells and not _is_tail(cells[-1]):
-            accented = _cell(cells[-1].char + char, style)
-            if accented.width == 1:
-                cells[-1] = accented
+        if width := get_cwidth(char):
+            cells += [Cell(char, style)] + [Cell("", style)] * (width - 1)
+        elif cells and 0 < len(cells[-1].char) <= MOST_ACCENTS and get_cwidth(cells[-1].char + char) == 1:
+            cells[-1] = Cell(cells[-1].char + char, style)
     return tuple(cells)

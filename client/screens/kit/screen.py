@@ -43,6 +43,10 @@ class Screen:
     def actions(self) -> Actions:
         raise NotImplementedError
 
+    def action_for(self, key: str) -> Action | None:
+        bound = (action for command, action in self.actions().items() if key.lower() in command.keys)
+        return next(filter(None, bound), None)
+
     def title(self) -> str:
         """For the terminal's window; empty to leave it to the screen below."""
         return ""
@@ -93,12 +97,8 @@ class Stage:
         screen = self.screens[-1]
         if self._too_small() and key != "c-c":
             return
-        if screen.take(key):
-            return
-        for command, action in screen.actions().items():
-            if action and key.lower() in command.keys:
-                action()
-                return
+        if not screen.take(key) and (action := screen.action_for(key)):
+            action()
 
     def target_at(self, x: int, y: int) -> Target:
         """Nothing answers the mouse on behalf of a screen that has gone since the last frame."""

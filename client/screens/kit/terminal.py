@@ -7,7 +7,7 @@ import threading
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any, TypeVar
 
 from prompt_toolkit.application import Application
@@ -18,10 +18,9 @@ from prompt_toolkit.layout import Layout, Window
 from prompt_toolkit.layout.mouse_handlers import MouseHandlers
 from prompt_toolkit.layout.screen import Screen, WritePosition
 from prompt_toolkit.mouse_events import MouseButton, MouseEvent, MouseEventType
-from prompt_toolkit.output import ColorDepth
-from prompt_toolkit.styles import DynamicStyle
 
 from eights.client.screens.kit.canvas import Action
+from eights.client.screens.kit.painter import Painter
 from eights.client.screens.kit.screen import Stage
 from eights.client.screens.kit.theme import Theme
 from eights.client.text import safe
@@ -36,7 +35,7 @@ T = TypeVar("T")
 
 
 class FullScreen(Window):
-    """Runs until the stage has no screen left. As a window, it draws nothing but the stage's canvas."""
+    """Runs until the stage has no screen left. As a window, it leaves its cells to the painter."""
 
     def __init__(self, theme: Theme) -> None:
         super().__init__()
@@ -46,20 +45,19 @@ class FullScreen(Window):
         self._next_frame: asyncio.TimerHandle | None = None
         bindings = KeyBindings()
         bindings.add(Keys.Any)(self._on_key)
-        styles = lru_cache(Theme.style)
         self._app: Application[None] = Application(
             Layout(self),
-            style=DynamicStyle(lambda: styles(self.stage.theme)),
             include_default_pygments_style=False,
-            color_depth=None if theme.colour else ColorDepth.DEPTH_1_BIT,
             key_bindings=bindings,
             enable_page_navigation_bindings=False,
             full_screen=True,
             mouse_support=True,
             erase_when_done=True,
             max_render_postpone_time=None,
+            after_render=self._paint,
         )
         self._app.ttimeoutlen = ESCAPE_SECONDS
+        self._painter = Painter(self._app.output)
 
     def run(self) -> None:
         """Whatever ends it, be it a signal, a closed terminal or a fault, the terminal is put back."""
@@ -105,12 +103,11 @@ class FullScreen(Window):
         self, screen: Screen, mouse_handlers: MouseHandlers, write_position: WritePosition, *_: Any, **__: Any
     ) -> None:
         canvas = self.stage.draw(write_position.width, write_position.height)
-        for y, row in enumerate(canvas.rows):
-            screen.data_buffer[y].update(row)
+        if self._app.renderer.last_rendered_screen is None:
+            self._painter.forget()
         screen.height = write_position.height
         if canvas.cursor:
             screen.set_cursor_position(self, Point(*canvas.cursor))
-            screen.show_cursor = True
         mouse_handlers.mouse_handlers.default_factory = lambda: defaultdict(lambda: self._on_mouse)
         if (title := safe(self.stage.title())) != self._title:
             self._title = title
@@ -119,6 +116,10 @@ class FullScreen(Window):
             self._next_frame.cancel()
         if canvas.moving:
             self._next_frame = self._loop.call_later(FRAME_SECONDS, self._app.invalidate)
+
+    def _paint(self, app: Application[None]) -> None:
+        if not app.is_done:
+            self._painter.paint(self.stage.canvas)
 
     def _do(self, action: Action) -> None:
         if not self.stage.screens:

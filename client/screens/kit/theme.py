@@ -1,8 +1,9 @@
 """Every colour and every sign. Screens name styles and draw in Unicode; the theme decides how both look."""
 
+from functools import cache
 from typing import NamedTuple
 
-from prompt_toolkit.styles import Style
+from prompt_toolkit.styles import Attrs, Style
 
 # name: (in colour, without). Ink on the terminal's own background is mid-toned, to read on dark and
 # light alike; everything else brings its own background. All are among xterm's 256 colours.
@@ -83,5 +84,11 @@ class Theme(NamedTuple):
             return "label"
         return (_FOUR_INKS if self.four_colours else _TWO_INKS)[suit]
 
-    def style(self) -> Style:
-        return Style([(name, looks[not self.colour]) for name, looks in _STYLES.items()])
+    def look(self, style: str) -> Attrs:
+        """`style` is names, separated by spaces; the later ones win."""
+        return _look(style, self.colour)
+
+
+@cache
+def _look(style: str, colour: bool) -> Attrs:
+    return Style([]).get_attrs_for_style_str(" ".join(_STYLES[name][not colour] for name in style.split()))

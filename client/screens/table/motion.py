@@ -25,7 +25,7 @@ class Motion:
     def follow(self, before: Hand | None, hand: Hand | None, now: float) -> None:
         self.draws = [flight for flight in self.draws if now < flight.since + DRAW_SECONDS]
         if before is None or hand is None or len(hand.events) < len(before.events):
-            self.play = None
+            self.play, self.draws = None, []
             return
         for event in hand.events[len(before.events) :][-3:]:
             if isinstance(event, Played):

@@ -14,7 +14,7 @@ from eights.client.screens.table import dealer_draw, feed, felt, results
 from eights.client.screens.table.layout import Layout, lay_out
 from eights.client.screens.table.menus import Leaving, vote_choice
 from eights.client.screens.table.motion import Motion
-from eights.client.screens.table.picker import REPEAT_SECONDS, Guard
+from eights.client.screens.table.picker import REPEAT_SECONDS, Guard, Picker
 from eights.client.screens.table.prompt import prompt, stock_offer
 from eights.client.screens.table.scene import draw_prompt, draw_scene, heading
 from eights.client.screens.table.seats import other_people
@@ -167,16 +167,28 @@ class TableScreen(SittingScreen):
         else:
             self.stage.show(Leaving(self.sitting))
 
+    def actions(self) -> Actions:
+        """Once a card is being typed, the letters belong to it."""
+        picker = self._picker_in_use()
+        typing = picker is not None and picker.typed
+        return {
+            command: None if typing and command.is_text else action
+            for command, action in super().actions().items()
+        }
+
     def take(self, key: str) -> bool:
-        """Once a card is being typed, letters belong to it. So does a letter that means nothing else."""
-        if self.field or self._hand is None or self._unread or self._drawing_since is not None:
+        """A letter that does nothing else is the start of a card."""
+        picker = self._picker_in_use()
+        if picker is None or len(key) > 1 or self.action_for(key):
             return super().take(key)
-        picker = self._hand.picker
-        bound = any(key.lower() in command.keys for command in self.actions())
-        if len(key) > 1 or key in "!?" or (bound and not picker.typed):
-            return False
         picker.type((picker.typed + key).lstrip())
         return True
+
+    def _picker_in_use(self) -> Picker | None:
+        busy = (
+            self.field or self._unread or self._drawing_since is not None or self.snap.phase is Phase.FINISHED
+        )
+        return None if busy or self._hand is None else self._hand.picker
 
     def scroll(self, rows: int) -> None:
         if self._unread or self.snap.phase is Phase.FINISHED:

@@ -70,7 +70,7 @@ class MyHand:
             commands.NEXT_PLAYABLE: partial(picker.step, 1, view.playable),
             commands.TO_STOCK: partial(picker.point, None),
             commands.DOWN: partial(picker.point, picker.cursor),
-            commands.HINT: self._ask_hint if mine else None,
+            commands.HINT if mine else commands.HINT.quiet: self._ask_hint,
             commands.SORT: self._sort,
             commands.ERASE: partial(picker.type, picker.typed[:-1]),
             commands.CANCEL: picker.clear if picker.typed or picker.in_set else None,
@@ -126,6 +126,8 @@ class MyHand:
         self._stage.show(question)
 
     def _ask_hint(self) -> None:
+        if not self._sitting.snap.my_turn:
+            raise IllegalMove("Ask for a hint on your turn.")
         turn_id = self._sitting.snap.turn_id
         self._sitting.session.hint(lambda move: self._stage.terminal.post(partial(self._hint, move, turn_id)))
 

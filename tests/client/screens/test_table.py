@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import pytest
+from wcwidth import wcswidth
 
 from eights.client.session.snapshot import MAX_CHAT, Phase, Presence, Wait
 from eights.engine.cards import JOKER, mask_of, parse_card
@@ -36,8 +37,8 @@ def test_every_card_of_a_large_hand_can_be_seen_and_clicked(count):
     reached = []
     for _ in range(2):
         canvas = desk.canvas
-        cells = [(x, y, cell.char) for y in range(14, 23) for x, cell in canvas.rows[y].items()]
-        reached += [canvas.target_at(x, y).click.args[0] for x, y, char in cells if char in "♣♦♥♠"]
+        cells = [(x, y, cell.char) for y in range(14, 23) for x, cell in enumerate(canvas.rows[y])]
+        reached += [canvas.target_at(x, y).click.args[0] for x, y, char in cells if char in set("♣♦♥♠")]
         desk.press("left")  # round to the last card, which may be on another page
     assert set(reached) == set(held)
     assert all(name in desk.text for name in NAMES)
@@ -62,9 +63,9 @@ def test_wide_names_leave_the_layout_alone(name, size):
         session = OpenSession(seats=10, names=names).arrange("5h 6h", "9h", turn=1)
         session.tell("chat", names[1] * 3, names[1])
         rows = Desk(session, size).canvas.rows
-        assert all(sum(cell.width for cell in row.values()) == len(row) for row in rows)
+        assert {wcswidth("".join(cell.char for cell in row)) for row in rows} == {size[0]}
         return {
-            (x, y) for y, row in enumerate(rows) for x, cell in row.items() if cell.char in ("│", "╮", "╯")
+            (x, y) for y, row in enumerate(rows) for x, cell in enumerate(row) if cell.char in ("│", "╮", "╯")
         }
 
     assert edges([name] * 10) == edges(NAMES)
@@ -105,7 +106,7 @@ def test_ascii_mode_draws_only_ascii():
 def test_four_colours_tell_all_suits_apart():
     def inks(colours):
         desk = Desk(OpenSession().arrange("2c 2d 2h 2s", "2h", turn=1), colours=colours)
-        return {cell.style.split(",")[1] for cell in desk.canvas.rows[16].values() if cell.char in "♣♦♥♠"}
+        return {cell.style.split()[1] for cell in desk.canvas.rows[16] if cell.char in "♣♦♥♠"}
 
     assert (len(inks("two")), len(inks("four"))) == (2, 4)
 
