@@ -105,5 +105,5 @@ def _is_dialled_back(table: Found, own_port: int | None, interface: str | None) 
         mesh.connect(link, table.host, table.advert.port)
         if not within(CONNECT_SECONDS, lambda: mesh.directions(link).outward):
             return None
-        mesh.ask_to_dial(link)
-        return within(DIAL_BACK_SECONDS, lambda: mesh.directions(link).inward)
+        mesh.ask_to_knock(link)
+        return within(DIAL_BACK_SECONDS, lambda: mesh.times_called > 0)

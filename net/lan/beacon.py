@@ -15,6 +15,7 @@ from time import monotonic
 from typing import NamedTuple
 
 from eights.engine.errors import EightsError
+from eights.net.allowance import Allowance, Rate
 from eights.net.codec import Malformed
 from eights.net.lan.adapters import (
     ANY,
@@ -28,7 +29,6 @@ from eights.net.lan.adapters import (
     resolve,
 )
 from eights.net.lan.advert import MAX_DATAGRAM, QUERY, Advert, is_query, read_advert, write_advert
-from eights.net.lan.allowance import Allowance, Rate
 
 __all__ = ["Advert", "Announcer", "Finder", "Found"]
 

@@ -21,6 +21,7 @@ class Caller:
 
 class Callers:
     def __init__(self) -> None:
+        self.count = 0  # of all so far
         self._open: dict[int, Caller] = {}
         self._by_link: dict[bytes, Caller] = {}
         self._unwanted: set[int] = set()
@@ -29,6 +30,7 @@ class Callers:
         return self._by_link.get(link)
 
     def accepted(self, descriptor: int, now: float) -> None:
+        self.count += 1
         self.closed(descriptor)
         self._open[descriptor] = Caller(descriptor, now)
         unnamed = [caller for caller in self._open.values() if caller.link is None]

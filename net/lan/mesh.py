@@ -17,13 +17,13 @@ from typing import Any, NamedTuple
 import zmq
 
 from eights.engine.errors import EightsError
+from eights.net.allowance import Allowance, Rate
 from eights.net.identity import Identity
 from eights.net.lan.adapters import ANY, TABLE_PORTS, Address, bind_address, can_dial, route_to
-from eights.net.lan.allowance import Allowance, Rate
 from eights.net.lan.callers import Callers
+from eights.net.table.messages import MAX_PACKET
 
 KIB = 1024
-MAX_PACKET = 257 * KIB
 PLAYER_RATES = Rate(5_000, 10_000), Rate(32_768 * KIB, 65_536 * KIB)  # packets, bytes
 STRANGER_RATES = Rate(50, 200), Rate(128 * KIB, 1024 * KIB)
 MAX_STRANGERS = 48
@@ -40,7 +40,7 @@ CLOSE_SECONDS = 1.0
 
 _CURVE_OVERHEAD = 64
 # The first byte of a frame. A ping goes on with its sender's port.
-_PACKET, _PING, _PONG, _DIAL_ME, _BYE, _BYE_HEARD = (bytes([kind]) for kind in range(6))
+_PACKET, _PING, _PONG, _KNOCK, _BYE, _BYE_HEARD = (bytes([kind]) for kind in range(6))
 
 _Socket = zmq.Socket[bytes]
 Packets = list[tuple[bytes, bytes]]
@@ -63,6 +63,7 @@ class _Link:
         self.dialled: float | None = None  # None unless we keep a connection to it
         self.answered = -math.inf  # when the dealer last heard anything
         self.parted = False  # nothing more needs to reach it
+        self._knock: socket.socket | None = None
         self.set_trust(False, now)
 
     def set_trust(self, trusted: bool, now: float) -> None:
@@ -77,10 +78,20 @@ class _Link:
     def answers(self, now: float) -> bool:
         return now - self.answered < DOUBT_SECONDS
 
+    def knock(self) -> None:
+        """Not by ZeroMQ, which a hostile server can abort: strangers must not be able to have us dial."""
+        if self.address and self._knock is None:
+            with suppress(OSError):
+                self._knock = socket.socket()
+                self._knock.setblocking(False)
+                self._knock.connect(self.address)
+
     def hang_up(self, linger: float = 0) -> None:
+        if self._knock is not None:
+            self._knock.close()
         if self.dealer is not None:
             self.dealer.close(linger=int(linger * 1000))
-        self.dealer, self.answered = None, -math.inf
+        self._knock, self.dealer, self.answered = None, None, -math.inf
 
 
 class Mesh:
@@ -117,7 +128,11 @@ class Mesh:
         self._ping = _PING + self.port.to_bytes(2)
 
     def connect(self, link: bytes, host: str, port: int) -> None:
-        """Keep a connection to `link`. If the address is of no use, wait to learn one from its call."""
+        """Keep a connection to `link`. If the address is of no use, wait to learn one from its call.
+
+        Prefer `trust` where that will do: libzmq 4.3.5 aborts the process if the one that it dials
+        answers with a session key of small order.
+        """
         self.trust(link)
         peer, now = self._links[link], monotonic()
         moved = peer.address != (host, port) and can_dial(self._host, host) and 0 < port < 65536
@@ -173,9 +188,14 @@ class Mesh:
         peer = self._links.get(link)
         return Directions(peer is not None and peer.answers(monotonic()), self._callers.of(link) is not None)
 
-    def ask_to_dial(self, link: bytes) -> None:
-        """Have `link` dial us even if we are strangers to it, to test that direction."""
-        self._send(self._links[link], _DIAL_ME)
+    @property
+    def times_called(self) -> int:
+        """How many TCP connections have come in."""
+        return self._callers.count
+
+    def ask_to_knock(self, link: bytes) -> None:
+        """Have `link` open a bare TCP connection to our port, to test that direction."""
+        self._send(self._links[link], _KNOCK)
 
     def close(self) -> None:
         """Wait until those in reach have all that was sent, or for CLOSE_SECONDS."""
@@ -348,8 +368,8 @@ class Mesh:
             packets.append((peer.key, frame[1:]))
         elif kind == _PING:
             peer.parted = False
-        elif kind == _DIAL_ME and peer.dialled is None:
-            self._dial(peer, now)
+        elif kind == _KNOCK:
+            peer.knock()
         elif kind == _BYE:
             peer.parted = True
             self._send(peer, _BYE_HEARD)

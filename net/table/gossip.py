@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from random import Random
 
-from eights.net.lan.allowance import Allowance, Rate
+from eights.net.allowance import Allowance, Rate
 from eights.net.table.clocks import HEARING, PING_SECONDS, Clocks
 from eights.net.table.journal import Journal
 from eights.net.table.ledger import Ledger

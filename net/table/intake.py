@@ -3,8 +3,8 @@
 from collections import defaultdict, deque
 from contextlib import suppress
 
+from eights.net.allowance import Allowance, Rate
 from eights.net.codec import Malformed
-from eights.net.lan.allowance import Allowance, Rate
 from eights.net.table.clocks import Clocks
 from eights.net.table.gossip import Gossip
 from eights.net.table.ledger import Ledger

@@ -17,7 +17,7 @@ from eights.net.identity import Identity
 from eights.net.lan.adapters import DISCOVERY_PORT, is_loopback
 from eights.net.lan.advert import QUERY, write_advert
 from eights.net.lan.beacon import Finder
-from eights.net.lan.mesh import MAX_PACKET
+from eights.net.table.messages import MAX_PACKET
 
 NESTED = b"\x91" * 60_000
 VAST_ARRAY = b"\xdd\xff\xff\xff\xff"

@@ -10,9 +10,9 @@ import pytest
 import zmq
 
 from eights.engine.errors import EightsError, UsageError
+from eights.net.allowance import Allowance, Rate
 from eights.net.identity import Identity
 from eights.net.lan import callers, mesh
-from eights.net.lan.allowance import Allowance, Rate
 from eights.net.lan.mesh import MAX_PACKET, Mesh
 from tests.lan.harness import free_port
 from tests.lan.pest import dial
@@ -108,6 +108,17 @@ def test_a_peer_that_cannot_be_dialled_is_answered_over_its_own_call(bench):
     bench.deliver(ben, ana, b"hello")
     bench.deliver(ana, ben, b"welcome")
     assert ana.directions(ben.link) == (False, True)
+
+
+def test_a_stranger_can_ask_for_one_knock_but_is_never_dialled(bench, patient):
+    ana, ben = bench.node(), bench.node()
+    ben.call(ana)
+    for _ in range(5):
+        ben.ask_to_knock(ana.link)
+    bench.deliver(ben, ana, b"that is all")
+    bench.until(lambda: ben.times_called)
+    bench.deliver(ana, ben, b"goodbye")
+    assert (ben.times_called, ana._links[ben.link].dealer) == (1, None)
 
 
 def test_a_routing_id_does_not_name_the_sender(bench):
