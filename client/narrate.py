@@ -141,7 +141,7 @@ def removal_words(
     if reason == "goodbye":
         return f"{_does([seat], 'has', names, me)} left the table for good."
     what = {
-        "absent": "away, and can come back at a later deal. Play goes on",
+        "absent": "away, and can come back at a later deal",
         "kicked": "voted off the table",
         "cheating": f"removed for cheating{f': {cheat}' if cheat else ''}. The proof is in the log",
     }[reason]

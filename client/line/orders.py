@@ -260,12 +260,13 @@ def _quit(sitting: "Sitting", _: str) -> None:
 
 
 def _rematch(sitting: "Sitting", _: str) -> None:
+    sitting.agreed = sitting.now.terms
     sitting.session.rematch()
     sitting.expect(lambda now: now.phase is not Phase.FINISHED)
 
 
 ORDERS = (
-    Order("ready", "agree to the rules", IN_LOBBY, _ready, ("yes", "y", "start", "agree"), False),
+    Order("ready", "agree to the rules", IN_LOBBY, _ready, ("yes", "y", "start", "agree")),
     Order("unready", "take that back", IN_LOBBY, _unready, ("no",)),
     Order("bot [LEVEL]", "add a bot: random, steady or sharp", HOSTING, _add_bots, ("bots",)),
     Order("remove NAME", "take a bot or a guest off the table", HOSTING, _remove),
@@ -286,7 +287,7 @@ ORDERS = (
     Order("pace SECONDS", "how long your bots pause", IN_COMPANY, _pace),
     Order("sort suit|rank", "the order of your cards", IN_COMPANY, _sort),
     Order("bell on|off", "ring when it is your turn", IN_COMPANY, _bell),
-    Order("rematch", "play again with the same people", FINISHED, _rematch, ("again",), False),
+    Order("rematch", "play again with the same people", FINISHED, _rematch, ("again",)),
     Order("later", "stop now; eights resume brings you back", PLAYING, lambda s, _: s.end(s.session.close)),
     Order("leave", "leave this match for good", PLAYING, lambda s, _: s.end(s.session.leave)),
     Order(

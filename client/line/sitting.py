@@ -17,7 +17,7 @@ from eights.client.line.orders import find_order, unknown
 from eights.client.line.turn import Turn
 from eights.client.line.typed import NotAMove, read_wish
 from eights.client.session.controls import Session
-from eights.client.session.snapshot import Phase, Snapshot
+from eights.client.session.snapshot import Phase, Snapshot, Terms
 from eights.engine.errors import EightsError, UsageError
 
 PATIENCE = 1.0  # seconds that a piped command such as `say` waits for a prompt before it is taken anyway
@@ -57,6 +57,7 @@ class Sitting:
         self.home, self.console = home, console
         self.now = Snapshot(Phase.CONNECTING)  # as far as the player has been told
         self.turn: Turn | None = None
+        self.agreed: Terms | None = None  # by asking for a rematch
         self._auto = auto
         self._news = News()
         self._posted: deque[Snapshot | str] = deque()
@@ -133,7 +134,7 @@ class Sitting:
             return now.turn_id if now.my_turn else None
         if now.phase is Phase.LOBBY:
             to_agree = any(player.mine and not player.ready for player in now.players)
-            return now.terms if to_agree else None
+            return now.terms if to_agree and now.terms != self.agreed else None
         return now.phase if now.phase in (Phase.PASSPHRASE, Phase.FINISHED) else None
 
     def _prompt(self) -> None:
@@ -175,7 +176,8 @@ class Sitting:
         if typed.text is None:
             return self.now.paused and all(wait.waited >= wait.limit for wait in self.now.waits)
         order, _ = find_order(typed.text)
-        return order is not None and order.any_time and not self._awaited and self._idle > PATIENCE
+        applies = order is not None and order.any_time and order.when.holds(self.now)
+        return applies and not self._awaited and self._idle > PATIENCE
 
     def _take(self, typed: Typed) -> None:
         self._since = time.monotonic()

@@ -5,6 +5,7 @@ import json
 import re
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -105,15 +106,28 @@ def test_from_the_menu_through_a_lobby_to_the_end(eights):
     assert game.finished and [player.bot for player in game.players] == ["", "steady", "steady", "random"]
 
 
-def test_a_rematch_is_a_second_game(make_lan):
-    (ana,) = make_lan(1).hosts
-    game = ana.start("solo", "--hands", "1", "--bots", "1")
-    for last in ("rematch", "quit"):
-        while not game.expect(r"(Type rematch.*\n)?>\n")[1]:
-            game.type("1")
-        game.type(last)
-    assert game.wait() == 0
-    assert [record.finished for record in past_games(Home(ana.home))] == [True, True]
+def test_two_people_type_a_match_and_a_rematch(make_lan):
+    ana, ben = make_lan(2).hosts
+    host = ana.start("host", "--name", "Ana", "--hands", "1")
+    for line in ("set hand_size 2", "ready"):
+        host.expect("Type ready.*\n>\n")
+        host.type(line)
+    guest = ben.start("join", *ana.target, "--name", "Ben")
+    guest.expect("Type ready.*\n>\n")
+    guest.type("ready")
+
+    def play(game):
+        for last in ("rematch", "quit"):
+            while not game.expect(r"(Type rematch.*\n)?>\n")[1]:
+                game.type("1")
+            game.type(last)
+        return game.wait()
+
+    with ThreadPoolExecutor() as pool:
+        assert list(pool.map(play, (host, guest))) == [0, 0]
+    for computer, game in ((ana, host), (ben, guest)):
+        assert [record.finished for record in past_games(Home(computer.home))] == [True, True]
+        assert "There is no move to make" not in game.output
 
 
 def test_a_name_in_use_on_this_computer_gets_a_number(monkeypatch):
