@@ -115,6 +115,8 @@ class Chain:
         if floor > self.root.state.step:
             self.root = root = next(node for node in head.line() if node.state.step == floor)
             self._keep(node for node in self.nodes.values() if root in node.line())
+            for node in list(root.line())[1:]:
+                node.child = None  # or the cycles would outlive many hands, waiting for the collector
             root.parent = None
 
     def _keep(self, nodes: Iterable[Node]) -> None:

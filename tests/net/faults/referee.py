@@ -74,6 +74,10 @@ class Referee:
 
     def restarted(self, machine):
         self._seen.pop(machine, None)
+        peer = machine.peer
+        for body in self.signed[peer.me] if machine.honest else ():
+            if isinstance(body, Entry) and body.epoch == peer.ledger.chain.epoch:
+                assert body.prev in peer.heads, "a restart lost the log beneath the peer's own entry"
 
     def inspect(self, machine):
         ledger, state = machine.peer.ledger, machine.state

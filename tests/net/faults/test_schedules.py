@@ -88,19 +88,24 @@ def test_a_second_departure_starts_the_rebuild_afresh():
 
 
 def test_one_peer_sees_a_roll_carried_and_then_vanishes():
+    """Only 0, 1 and 2 commit, so the rest can learn the value only from the locks of 1 and 2."""
     world = in_play(5)
     world.hold_moves(True)
     world[4].crash()
-    world.passes = lambda source, target, message: target == 0 or not carries(message, Commit)
+
+    def no_late_commit(source, target, message):
+        moved_on = target < 3 or world[target].peer.ledger.box.signed_by(target, Here, 1)
+        return moved_on or not carries(message, Pick)
+
+    world.passes = lambda *hop: no_late_commit(*hop) and (hop[1] == 0 or not carries(hop[2], Commit))
     world.until(lambda: world[0].state.rolls)
     decided = world[0].peer.ledger.chain.epoch
     world[0].crash()
-    for index in 1, 2, 3, 4:
-        world[index].restart()
-    world.run(3 * GRACE)
-    world.heal()
+    world.run(2 * GRACE)
+    world.passes = no_late_commit
     world.until(lambda: world[1].state.rolls)
     assert decided in world[1].peer.heads
+    assert any(isinstance(body, Commit) and body.round > 0 for body in world.referee.signed[1])
     world.hold_moves(False)
     world.finish(1, 2, 3)
 
@@ -128,6 +133,7 @@ def test_picks_that_arrive_after_their_round_are_not_committed_to():
     world = World(0, 3)
     world.passes = lambda source, target, message: not carries(message, Pick)
     world.until(lambda: world[0].peer.ledger.box.reached == 2)
+    world.run(1)
     world.heal()
     world.finish()
     commits = [
@@ -275,6 +281,7 @@ def test_a_roll_waits_for_a_peer_that_is_briefly_away():
     world.run(6)
     world.heal()
     assert reasons(world.finish(0, 1, 2)) == {3: "goodbye"}
+    assert all(body.round == 0 for body in world.referee.signed[0] if isinstance(body, Here))
 
 
 def test_a_seal_that_only_one_peer_sees():
