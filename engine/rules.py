@@ -179,7 +179,10 @@ def by_key(table: object, keys: Iterable[str], where: str = "") -> dict[str, obj
             raise RulesError(
                 f"{where}{quote(typed, bare=True)} is not a key. {_key_advice(typed, known, where)}"
             )
-        if key in found:
+        earlier = found.get(key)
+        if isinstance(earlier, dict) and isinstance(value, dict) and not earlier.keys() & value.keys():
+            value = earlier | value  # such as [cards.8] and [Cards.K]
+        elif key in found:
             raise RulesError(f"{where}{key} is given twice, once as {quote(typed)}. Remove one.")
         found[key] = value
     return found

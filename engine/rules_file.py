@@ -23,7 +23,7 @@ from eights.engine.rules import (
 
 PRESETS = ("classic", "party", "mau-mau", "switch", "pesten", "last-card")
 MAX_FILE = 64 * 1024  # bytes; a file that sets everything for every card has about 7,000
-MAX_DOTS = 256  # on one line: tomllib's time and memory grow with the square of a dotted key's length
+MAX_DOTS = 2048  # in a file: tomllib's time and memory grow with the square of a dotted key's length
 
 _PRESET_NAMES = {fold(name): name for name in PRESETS}
 
@@ -107,8 +107,8 @@ def _decode(data: bytes) -> str:
 
 
 def _toml(text: str) -> dict[str, object]:
-    if any(line.count(".") > MAX_DOTS for line in text.split("\n")):
-        raise RulesError(f"A line has over {MAX_DOTS} dots. Is it the right file?")
+    if text.count(".") > MAX_DOTS:
+        raise RulesError(f"It has over {MAX_DOTS:,} dots. Is it the right file?")
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:

@@ -1,10 +1,10 @@
 """All that one seat knows: the public facts and its own cards."""
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from itertools import chain, product
 from typing import NamedTuple
 
-from eights.engine.cards import SAME_RANK, SUITS, Card, cards_in, code, mask_of, twins, words
+from eights.engine.cards import SAME_RANK, SUITS, Card, cards_in, mask_of, twins, words
 from eights.engine.hand import Hand, Need
 from eights.engine.moves import DRAW, PASS, IllegalMove, Move, Play
 
@@ -101,25 +101,27 @@ class SeatView(NamedTuple):
         for cards in self._layouts():
             suits = range(len(SUITS)) if self.needs_suit(cards) else (None,)
             moves += (Play(cards, suit, self.needs_call(cards)) for suit in suits)
-        return [move for move in (*moves, self.fallback) if self.allows(move)]
+        return [*moves, self.fallback] if self.allows(self.fallback) else moves
 
     def _layouts(self) -> Iterator[tuple[Card, ...]]:
-        seen = set()
-        for first in cards_in(self.playable):
-            for cards in self._led_by(first):
-                look = (*sorted(map(code, cards[:-1])), code(cards[-1]))
-                if look not in seen:
-                    seen.add(look)
+        playable = self.playable
+        yield from ((card,) for card, *_ in _alike(playable))
+        if self.hand.rules.play_sets and not self.hand.just_drew:
+            for rank in sorted({SAME_RANK[card] for card in cards_in(playable)}):
+                yield from self._sets(self.cards & rank)
+
+    def _sets(self, of_rank: int) -> Iterator[tuple[Card, ...]]:
+        playable = self.playable
+        for last, *_ in _alike(of_rank):
+            piles = _alike(of_rank ^ 1 << last)
+            for taken in product(*([pile[:size] for size in range(len(pile) + 1)] for pile in piles)):
+                under = sorted(chain(*taken), key=lambda card: not playable >> card & 1)
+                cards = (*under, last)
+                if under and playable >> under[0] & 1 and self._may_lay(cards):
                     yield cards
 
-    def _led_by(self, first: Card) -> Iterator[tuple[Card, ...]]:
-        yield (first,)
-        if self.hand.rules.play_sets and not self.hand.just_drew:
-            others = cards_in(self.cards & SAME_RANK[first] & ~(1 << first))
-            for last in others:
-                between = [card for card in others if card != last]
-                for size in range(len(others)):
-                    yield from ((first, *middle, last) for middle in combinations(between, size))
+    def _may_lay(self, cards: tuple[Card, ...]) -> bool:
+        return len(cards) < self.cards.bit_count() or self.allows(Play(cards))
 
     def _why_false(self, move: Move) -> str:
         if not self.hand.just_drew or self.drawn is None:
@@ -133,3 +135,13 @@ class SeatView(NamedTuple):
         if self.hand.fits >> self.drawn & 1:
             return f"The {drawn} fits, so you must play it."
         return f"The {drawn} doesn't fit, so you must draw again."
+
+
+def _alike(cards: int) -> list[list[Card]]:
+    """These cards, with twins together."""
+    groups = []
+    while cards:
+        group = cards & twins((cards & -cards).bit_length() - 1)
+        groups.append(cards_in(group))
+        cards ^= group
+    return groups

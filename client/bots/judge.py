@@ -51,6 +51,8 @@ def worth(beliefs: Beliefs, move: Move) -> float:
         return total - 25 * (view.hand.pending or 1)
     inflicted = after.pending + sum(after.counts) - sum(view.hand.counts) + laid.bit_count()
     total += 10 * inflicted
+    if pack.rules.play_sets:  # a set goes in one turn whenever it is played, and fits more tops while held
+        total -= 25 * (laid.bit_count() - 1) + 80 * bool(tame & in_rank)
 
     # Best of all is a top card that the next player can't follow, and that I can.
     rival = view.hand.seat_after(me) if after.turn == me else after.turn

@@ -36,10 +36,10 @@ class SharpBot:
         finalists = [best, *(move for move in others if judged[move] > judged[best] - CONTENTION)]
         if len(finalists) == 1 or min(filter(None, view.hand.counts)) > ENDGAME:
             return best
-        chances = self._search(beliefs, finalists)
+        chances = self.search(beliefs, finalists)
         return max(finalists, key=lambda move: chances[move] + PRIOR * judged[move])
 
-    def _search(self, beliefs: Beliefs, moves: list[Move]) -> dict[Move, float]:
+    def search(self, beliefs: Beliefs, moves: list[Move]) -> dict[Move, float]:
         """My chance of winning after each move. All are tried on the same cards, so that luck cancels."""
         view, choose = beliefs.view, self._steady.choose
         start = view.hand.copy()

@@ -81,7 +81,7 @@ def _wins(result: dict[str, Any]) -> Iterator[str]:
         yield f"{seat + 1:>4}  {levels[seat]:<6}  {_interval(row)}  {mean:5.1f}{spread}"
     if 1 < len(result["by_bot"]) < len(levels):
         for level, rate in result["by_bot"].items():
-            yield f" all  {level:<6}  {_interval(rate)}  in {counted(levels.count(level), 'seat')}"
+            yield f" all  {level:<6}  {_interval(rate)}  ({counted(levels.count(level), 'seat')})"
 
 
 def _dealer(result: dict[str, Any]) -> Iterator[str]:

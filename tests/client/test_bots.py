@@ -1,0 +1,94 @@
+import random
+
+import pytest
+
+from eights.client.bots import LEVELS, make_bot, sharp
+from eights.client.bots.beliefs import Beliefs
+from eights.engine.cards import SUIT_MASKS, mask_of
+from eights.engine.errors import UsageError
+from eights.engine.hand import Hand
+from eights.engine.moves import DRAW, PASS, Play
+from eights.engine.open_table import OpenTable
+from eights.engine.pack import Pack
+from eights.engine.rules import CLASSIC
+from tests.engine.random_rules import random_rules
+from tests.engine.tables import cards, play, run, table_of
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_a_bot_plays_any_rules_legally_and_calls_its_last_card(level, monkeypatch):
+    monkeypatch.setattr(sharp, "WORK", 50)
+    for seed in range(40):
+        rng = random.Random(seed)
+        seats = rng.choice([2, 3, 4, 10])
+        table = OpenTable.deal(Hand(Pack(random_rules(rng, seats), seats), 0), rng)
+        hand, bot = table.hand, make_bot(level, rng)
+        while not hand.end and hand.turns < 60:
+            if rng.random() < 0.01:
+                table.leave(hand.turn, "absent")
+                continue
+            before = len(hand.events)
+            move = bot.choose(table.view())
+            assert len(hand.events) == before
+            table.play(move)
+        assert not any(getattr(event, "reason", None) == "announce" for event in hand.events)
+
+
+def test_random_plays_any_playable_card_and_draws_only_when_stuck():
+    bot = make_bot("random", random.Random(1))
+    view = table_of("5H 9C 8S 4D", "3C", top="9H", draw_by_choice=True).view()
+    assert {bot.choose(view) for _ in range(200)} == set(view.legal_moves()) - {DRAW}
+
+
+def test_steady_saves_its_eight_and_then_names_its_long_suit():
+    bot = make_bot("steady", random.Random(1))
+    assert bot.choose(table_of("8H 5H KH 4D", "3C", top="9H").view()) == play("KH")
+    assert bot.choose(table_of("8H 5S 3D 4D", "3C", top="9H").view()) == play("8H", "diamonds")
+    assert bot.choose(table_of("5H 5S 5D 4D", "3C", top="9H", play_sets=True).view()) == play("5H 5S 5D")
+
+
+def test_sharp_remembers_the_suit_that_a_rival_could_not_follow():
+    table = table_of("5H 6H 5S KH KS", "3C 4C", top="9H", stock="2D", hand_size=2)
+    run(table, "5H", DRAW, PASS)
+    beliefs = Beliefs(table.view())
+    assert beliefs.chance_of_none(1, SUIT_MASKS[2] & ~table.hand.pack.wild) == 1
+    for seed in range(20):
+        held, stock = beliefs.imagine(random.Random(seed))
+        assert not held[1] & SUIT_MASKS[2] & ~table.hand.pack.wild
+        assert (held[1].bit_count(), held[1] | mask_of(stock)) == (3, beliefs.unseen)
+    assert make_bot("sharp", random.Random(1)).choose(table.view()) in (play("6H"), play("KH"))
+
+
+def test_sharp_goes_out_when_it_can_and_repeats_with_its_seed():
+    view = table_of("5H 5S", "3C 4C", top="9H", play_sets=True, hand_size=2).view()
+    assert make_bot("sharp", random.Random(1)).choose(view) == Play(tuple(cards("5H 5S")))
+    view = table_of("5H 6H 9S", "3C 4C 5C", top="9H", hand_size=3).view()
+    assert len({make_bot("sharp", random.Random(7)).choose(view) for _ in range(3)}) == 1
+
+
+@pytest.mark.parametrize(("level", "games", "least"), [("steady", 1500, 0.59), ("sharp", 400, 0.64)])
+def test_the_better_bots_beat_random(level, games, least, monkeypatch):
+    """Floors well under the true rates, which take far more hands to measure: see docs/bots.md."""
+    monkeypatch.setattr(sharp, "ENDGAME", 0)
+    rng, pack, wins = random.Random(1), Pack(CLASSIC, 2), 0
+    bots = [make_bot(level, rng), make_bot("random", rng)]
+    for game in range(games):
+        table = OpenTable.deal(Hand(pack, game % 2), rng)
+        while not table.hand.end:
+            table.apply(bots[table.hand.turn].choose(table.view()))
+        wins += table.hand.went_out == 0
+    assert wins / games > least
+
+
+def test_the_search_finds_the_one_move_that_wins():
+    # Once the stock is empty the rival's hand is known, and only hearts keeps it from going out.
+    table = table_of("5H 9S 9C 5C", "3S", top="9H", dry=True, hand_size=1, empty_stock="play-out")
+    beliefs = Beliefs(table.view())
+    beliefs.unseen = table.held[1]
+    chances = sharp.SharpBot(random.Random(1)).search(beliefs, [play("5H"), play("9S")])
+    assert chances == {play("5H"): 1, play("9S"): 0}
+
+
+def test_an_unknown_level():
+    with pytest.raises(UsageError, match="Did you mean steady"):
+        make_bot("stedy", random.Random())
