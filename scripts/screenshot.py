@@ -23,6 +23,7 @@ from eights.client.screens.table.screen import TableScreen
 from eights.client.session.open import solo
 from eights.client.session.options import Options
 from eights.client.session.snapshot import Phase, Snapshot, Terms
+from eights.engine.cards import SUIT_MASKS
 from eights.engine.rules_file import load_rules
 
 SIZE = 124, 36
@@ -73,6 +74,7 @@ def picturesque(snap: Snapshot) -> bool:
         and 6 <= view.cards.bit_count() <= 7
         and snap.fresh.bit_count() <= 2
         and view.hand.suit in (1, 2)
+        and all(view.cards & suit for suit in SUIT_MASKS)
         and 2 <= view.playable.bit_count() <= 3
         and bool(view.playable & view.hand.pack.wild)
     )

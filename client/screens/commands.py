@@ -41,6 +41,7 @@ CLOSE = Command((*ENTER, "?"), "Enter", "", "")
 
 # Home
 QUIT = Command(("q", "c-c", "c-d"), "q", "quit", "Quit")
+HOST_LOCKED = Command(("p",), "p", "host with a passphrase", "")
 REPLAY = Command(("r",), "r", "replay", "Step through this game")
 AUDIT = Command(("a",), "a", "audit", "Check that this game was fair")
 

@@ -12,6 +12,7 @@ from eights.client.commands.common import login_name
 from eights.client.screens import commands
 from eights.client.screens.kit.canvas import Action, Box, Canvas
 from eights.client.screens.kit.dialogs import Question
+from eights.client.screens.kit.field import Field
 from eights.client.screens.kit.menu import Item, Menu
 from eights.client.screens.kit.screen import Actions, Screen, Stage, draw_header
 from eights.client.screens.options import options_form
@@ -42,7 +43,7 @@ class HomeScreen(Screen):
     def open(self) -> None:
         self.stage.show(self)
         if not self._options.name:
-            self._ask_name()
+            self.field = Field(MAX_TYPED_NAME, self.stage.notify)
         self.stage.terminal.background(self._watch_tables, lambda _: None)
 
     def shut(self) -> None:
@@ -55,10 +56,21 @@ class HomeScreen(Screen):
         rows = len(self._items()) + 2
         page = body.centred(100 if self._tables else 78, 10 + rows)
         _draw_emblem(canvas, page._replace(height=10).centred(59, 10))
-        self._menu.draw(canvas, canvas.panel(page.below(10)), 22)
+        if self.field:
+            box = canvas.panel(page.below(11)._replace(height=6).centred(58, 6), "What is your name?", "key")
+            canvas.spans(box.x, box.y + 3, [(f"Enter alone gives “{login_name()}”.", "dim")], box.width)
+            self.field.draw(canvas, box.below(1)._replace(height=1), "› ")
+        else:
+            self._menu.draw(canvas, canvas.panel(page.below(10)), 22)
 
     def actions(self) -> Actions:
-        return self._menu.actions() | {commands.HELP: self._show_help, commands.QUIT: self.close}
+        if field := self.field:
+            return {commands.ACCEPT: lambda: self._take_name(field.text), commands.CANCEL: self.close}
+        return self._menu.actions() | {
+            commands.HOST_LOCKED: partial(self._launch, lambda it: it.host_locked()),
+            commands.HELP: self._show_help,
+            commands.QUIT: self.close,
+        }
 
     def scroll(self, rows: int) -> None:
         self._menu.move(rows)
@@ -130,10 +142,7 @@ class HomeScreen(Screen):
         )
 
     def _launch(self, go: Callable[["Launcher"], object]) -> None:
-        if self._options.name:
-            go(self._get_launcher())
-        else:
-            self._ask_name()
+        go(self._get_launcher())
 
     def _get_launcher(self) -> "Launcher":
         from eights.client.screens.launcher import Launcher
@@ -141,16 +150,14 @@ class HomeScreen(Screen):
         self._launcher = self._launcher or Launcher(self.stage, lambda: self._options)
         return self._launcher
 
+    def _take_name(self, typed: str) -> None:
+        name = check_name(typed.strip() or self._options.name or login_name())
+        self._options.home.save_settings(name=name)
+        self._options, self.field = replace(self._options, name=name), None
+
     def _ask_name(self) -> None:
-        usual = self._options.name or login_name()
-
-        def answer(typed: str) -> None:
-            name = check_name(typed or usual)
-            self._options.home.save_settings(name=name)
-            self._options = replace(self._options, name=name)
-
-        text = f"The others at the table will see it. Enter alone gives “{usual}”."
-        self.stage.show(Question(self.stage, "What is your name?", text, answer, MAX_TYPED_NAME))
+        text = "Each name has a key of its own, so to the others you will be someone new."
+        self.stage.show(Question(self.stage, "Your name", text, self._take_name, MAX_TYPED_NAME))
 
     def _show_options(self) -> None:
         def rename() -> list[Item]:

@@ -8,6 +8,7 @@ import eights.client.session.open as sessions
 from eights.client.commands.common import free_name, hold_name
 from eights.client.commands.seating import saved_words
 from eights.client.commands.solo import DEFAULT_BOTS
+from eights.client.screens.door import MAX_PASSPHRASE
 from eights.client.screens.kit.dialogs import Choice, Question, wait_for
 from eights.client.screens.kit.menu import Item
 from eights.client.screens.kit.screen import Stage
@@ -18,7 +19,7 @@ from eights.client.session.controls import Session
 from eights.client.session.find import find_tables
 from eights.client.session.options import Options
 from eights.client.session.snapshot import Snapshot, Terms
-from eights.engine.errors import EightsError
+from eights.engine.errors import EightsError, UsageError
 from eights.engine.rules import CLASSIC
 from eights.net.lan.beacon import Found
 from eights.net.store.disk import SavedTable, saved_tables
@@ -39,8 +40,20 @@ class Launcher:
     def solo(self) -> None:
         self._sit(lambda options: sessions.solo(options, Terms(CLASSIC), DEFAULT_BOTS, lobby=True))
 
-    def host(self) -> None:
-        self._sit(lambda options: sessions.host(self._on_lan(options), Terms(CLASSIC), ()))
+    def host(self, passphrase: str | None = None) -> None:
+        def open_table(options: Options) -> Session:
+            return sessions.host(replace(self._on_lan(options), passphrase=passphrase), Terms(CLASSIC), ())
+
+        self._sit(open_table)
+
+    def host_locked(self) -> None:
+        def answer(passphrase: str) -> None:
+            if not passphrase:
+                raise UsageError("Type a passphrase, or press Esc.")
+            self.host(passphrase)
+
+        text = "Only those whom you tell it can join or watch."
+        self._stage.show(Question(self._stage, "Choose a passphrase", text, answer, MAX_PASSPHRASE))
 
     def visit(self, found: Found) -> None:
         saved = self.saved_at(found)

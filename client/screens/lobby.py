@@ -7,12 +7,12 @@ from eights.client.screens import commands
 from eights.client.screens.help import terms_rows
 from eights.client.screens.kit.canvas import Box, Canvas, Span, columns, fit
 from eights.client.screens.kit.dialogs import Choice
+from eights.client.screens.kit.guard import Guard
 from eights.client.screens.kit.menu import Item, Pager
 from eights.client.screens.kit.screen import Actions, draw_header
 from eights.client.screens.rules_editor import RulesEditor, ask_to_save
 from eights.client.screens.sitting import Sitting, SittingScreen
 from eights.client.screens.table.feed import draw_lines
-from eights.client.screens.table.picker import Guard
 from eights.client.screens.table.seats import other_people
 from eights.client.session.snapshot import Player, Snapshot
 from eights.engine.pack import MAX_SEATS, MIN_SEATS

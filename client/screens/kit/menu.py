@@ -96,7 +96,9 @@ class Menu:
         point = partial(self._point, index)
         canvas.target(row, partial(_both, point, action), None if here else point)
         if item.change:
-            canvas.target(Box(row.x + label_width + 1, row.y, 3, 1), partial(item.change, -1))
+            value = Box(row.x + label_width + 2, row.y, columns(detail), 1)
+            canvas.target(value, partial(_both, point, partial(item.change, 1)))
+            canvas.target(value._replace(width=2), partial(_both, point, partial(item.change, -1)))
 
 
 def _primary(item: Item) -> Action | None:

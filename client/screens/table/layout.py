@@ -41,8 +41,8 @@ def lay_out(body: Box, seats: int) -> Layout:
     felt = Box(whole.x, whole.y + plate_height, felt_width, whole.height - plate_height - under)
 
     between = 4 if felt_width > 34 else 2
-    middle = felt.centred(9 + between + cardart.WIDTH, cardart.HEIGHT + 2 + roomy)
-    stock = Box(middle.x, max(middle.y, felt.y + 1), 9, cardart.HEIGHT)
+    middle = felt.centred(9 + between + cardart.WIDTH, cardart.HEIGHT + 1)
+    stock = Box(middle.x, middle.y, 9, cardart.HEIGHT)
     pile = Box(stock.right + between, stock.y, cardart.WIDTH, cardart.HEIGHT)
 
     pitch = plate_height + 1 + (beside < 3)  # room for a tag under each

@@ -4,29 +4,12 @@ from contextlib import suppress
 
 from eights.client.line.typed import NotAMove, Wish, read_wish
 from eights.client.screens.table.fan import Marks, sorted_cards
-from eights.engine.cards import RANK_SPELLINGS, SAME_RANK, Card, twins
+from eights.engine.cards import RANK_SPELLINGS, SAME_RANK, Card, cards_in, twins
 from eights.engine.errors import UsageError
 from eights.engine.moves import DRAW, PASS, IllegalMove, Move, Play
 from eights.engine.view import SeatView
 
 MAX_TYPED = 40
-REACTION_SECONDS = 0.15  # nobody answers a new screen sooner, so such a key was meant for the old one
-REPEAT_SECONDS = 0.3  # presses closer than this are one held or hammered key
-
-
-class Guard:
-    """Keeps a key that was meant for another moment from making a move."""
-
-    def __init__(self) -> None:
-        self._until = float("-inf")
-
-    def arm(self, now: float, seconds: float = REACTION_SECONDS) -> None:
-        self._until = max(self._until, now + seconds)
-
-    def admits(self, now: float) -> bool:
-        if now < self._until:
-            self.arm(now, REPEAT_SECONDS)
-        return now >= self._until
 
 
 class Picker:
@@ -34,6 +17,7 @@ class Picker:
         self.view = view
         self.sort = sort
         self.cursor: Card | None = None
+        self._aimed = False  # the player, not chance, put the cursor there
         self.on_stock = False
         self.typed = ""
         self.typed_early = False  # it was begun before this turn
@@ -60,16 +44,16 @@ class Picker:
         self.typed_early = bool(self.typed)
         cards = self.cards
         if self.cursor not in cards:
-            self.cursor = cards[min(place, len(cards) - 1)] if cards else None
+            self.cursor, self._aimed = cards[min(place, len(cards) - 1)] if cards else None, False
         self.on_stock = view.my_turn and not view.playable
-        if view.playable and self.cursor is not None and not view.playable >> self.cursor & 1:
-            self.cursor = self._plainest(view.playable)
+        if view.playable and not (self._aimed and self.cursor in cards_in(view.playable)):
+            self.cursor, self._aimed = self._plainest(view.playable), False
 
     def point(self, card: Card | None) -> None:
         """Put the cursor on a card, or with None on the stock."""
         self.typed, self.on_stock = "", card is None
         if card is not None:
-            self.cursor = card
+            self.cursor, self._aimed = card, True
 
     def step(self, by: int, among: int = -1) -> None:
         """Go round the hand, to the next card in the mask `among`."""
@@ -86,7 +70,8 @@ class Picker:
         self.typed_early = self.typed_early and bool(self.typed)
         self.typed = text[:MAX_TYPED]
         if meant := self._meant():
-            self.cursor, self.on_stock = self._plainest(meant & self.view.playable or meant), False
+            self.cursor = self._plainest(meant & self.view.playable or meant)
+            self.on_stock, self._aimed = False, True
 
     def toggle_in_set(self) -> None:
         card = self.cursor

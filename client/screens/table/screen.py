@@ -6,6 +6,7 @@ from functools import partial
 from eights.client.screens import commands
 from eights.client.screens.kit.canvas import Box, Canvas
 from eights.client.screens.kit.dialogs import Page
+from eights.client.screens.kit.guard import REPEAT_SECONDS, Guard
 from eights.client.screens.kit.menu import Pager
 from eights.client.screens.kit.screen import Actions, draw_header
 from eights.client.screens.options import options_form, step_pace
@@ -14,13 +15,15 @@ from eights.client.screens.table import dealer_draw, feed, felt, results
 from eights.client.screens.table.layout import Layout, lay_out
 from eights.client.screens.table.menus import Leaving, vote_choice
 from eights.client.screens.table.motion import Motion
-from eights.client.screens.table.picker import REPEAT_SECONDS, Guard, Picker
+from eights.client.screens.table.picker import Picker
 from eights.client.screens.table.prompt import prompt, stock_offer
 from eights.client.screens.table.scene import draw_prompt, draw_scene, heading
 from eights.client.screens.table.seats import other_people
 from eights.client.screens.table.turn import MyHand
 from eights.client.session.snapshot import HandSummary, Phase, Snapshot
 from eights.client.text import listed
+
+SPECTATOR_SECONDS = 10  # to read the scores: a screen that is only watched may have nobody at its keys
 
 
 class TableScreen(SittingScreen):
@@ -48,6 +51,8 @@ class TableScreen(SittingScreen):
             # Someone who has walked away comes back to the hand that they left and the latest.
             self._unread[1:] = snap.summaries[-1:]
             self.session.hold(True)
+            if snap.watching:
+                self.stage.terminal.later(SPECTATOR_SECONDS, self._continue)
         if snap.phase is not before.phase:
             self._finished_since = now
         moved_on = (snap.turn_id, snap.my_turn) != (before.turn_id, before.my_turn)

@@ -3,6 +3,7 @@
 from eights.client.screens.kit.canvas import Box, Canvas, Span, fit, pad
 from eights.client.session.snapshot import Presence, Snapshot
 from eights.client.text import counted
+from eights.engine.record import Drew, Played
 
 STILL_IN = (Presence.HERE, Presence.SILENT)
 _GONE = {
@@ -84,6 +85,11 @@ def _tag(snap: Snapshot, seat: int) -> Span:
         return f"faces +{hand.pending}", "alarm"
     if hand and hand.called[seat] and hand.counts[seat]:
         return "last card!", "alarm"
+    latest = hand.events[-1] if hand and hand.events else None
+    if isinstance(latest, Played) and seat in latest.skipped:
+        return "skipped", "on-label"
+    if isinstance(latest, Drew) and latest.seat == seat and latest.reason != "turn":
+        return f"took +{latest.count}", "on-label"
     if hand and hand.dealer == seat:
         return "dealer", "dim"
     return (f"{player.bot} bot" if player.bot else ""), "dim"

@@ -7,11 +7,12 @@ from eights.client.line.typed import Wish
 from eights.client.narrate import move_words
 from eights.client.screens import commands
 from eights.client.screens.kit.canvas import Canvas
+from eights.client.screens.kit.guard import REPEAT_SECONDS, Guard
 from eights.client.screens.kit.screen import Actions, Screen
 from eights.client.screens.sitting import Sitting
 from eights.client.screens.table.fan import draw_fan
 from eights.client.screens.table.layout import Layout
-from eights.client.screens.table.picker import REPEAT_SECONDS, Guard, Picker
+from eights.client.screens.table.picker import Picker
 from eights.client.screens.table.prompt import stock_offer
 from eights.client.screens.table.suit_choice import SuitChoice, call_choice, call_is_due
 from eights.engine.cards import Card

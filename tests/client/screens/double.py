@@ -170,9 +170,9 @@ class Desk:
     def type(self, text):
         self.press(*text)
 
-    def find(self, text, from_row=0):
+    def find(self, text):
         """Where `text` last shows on the screen."""
-        rows = list(enumerate(self.text.split("\n")))[from_row:]
+        rows = list(enumerate(self.text.split("\n")))
         return next((row.index(text), y) for y, row in reversed(rows) if text in row)
 
     def click(self, text, right=False):

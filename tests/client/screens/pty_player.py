@@ -74,6 +74,7 @@ class Console:
         while text not in self.text:
             assert time.monotonic() < deadline, f"{text!r} never showed:\n{self.text}"
             assert self.read(0.1) or self.process.poll() is None, f"it ended before {text!r}:\n{self.text}"
+        self.settle(0.02)  # the rest of that frame
 
     def wait(self):
         deadline = time.monotonic() + PATIENCE

@@ -131,3 +131,20 @@ def test_a_passphrase_is_never_shown():
     assert "quiet" not in desk.text and "●●●●●●" in desk.text
     desk.press("enter")
     assert desk.session.calls == [("give_passphrase", "quiet?")]
+
+
+def test_the_arrows_beside_a_value_can_be_clicked():
+    desk = lobby()
+    desk.press("r")
+    desk.click("‹ 60")
+    desk.click("limit ›")
+    terms = edited(desk)
+    assert (terms.grace, terms.timer) == (30, 15)
+
+
+def test_a_host_with_guests_is_asked_before_closing_the_table():
+    desk = lobby()
+    desk.press("escape", "enter")
+    assert desk.session.calls == []
+    desk.press("escape", "down", "enter")
+    assert desk.session.calls == [("close",)]

@@ -192,3 +192,21 @@ def test_bell_and_title_announce_my_turn_once():
     desk.home.override(bell=False)
     session.arrange("9c 5h 3s", "9h", turns=5)
     assert desk.bells == 1
+
+
+def test_no_move_is_sent_while_the_session_makes_it_for_me():
+    desk, session = seated("3s 4s")
+    session.change(my_turn=False)
+    assert "No choice: you draw a card" in desk.text
+    desk.press("enter")
+    assert session.moves == []
+
+
+def test_the_cursor_spares_a_wild_card_unless_it_was_put_there():
+    desk, session = seated("8c 5h 3s", turn=1)
+    session.arrange("8c 5h 3s", "9h")
+    assert "┃5♥" in desk.text
+    session.arrange("8c 5h 3s", "9h", turn=1)
+    desk.press("right")
+    session.arrange("8c 5h 3s", "9h")
+    assert "┃8♣" in desk.text

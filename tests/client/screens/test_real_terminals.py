@@ -89,6 +89,18 @@ def test_two_people_find_each_other_play_and_play_again(make_lan, console, short
     assert b"eights resume" in ana.output[-300:]
 
 
+def test_a_passphrase_is_set_at_home_and_asked_for_at_the_door(make_lan, console):
+    first, second = make_lan(2).hosts
+    ana = console(first.command("--name", "Ana", *(["--port", first.port] if first.port else [])), first.env)
+    ana.expect("host with a passphrase")
+    ana.send("psesame" + ENTER)
+    ana.expect("Lobby")
+    ben = console(second.command("join", *first.target, "--name", "Ben"), second.env)
+    ben.expect("Passphrase:")
+    ben.send("sesame" + ENTER)
+    ben.expect("Players: 2 of")
+
+
 @pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGINT, signal.SIGHUP])
 def test_a_signal_restores_the_terminal_and_saves_the_table(console, how):
     ana = console(SOLO)
@@ -138,6 +150,6 @@ def test_home_plays_bots_and_goes_back_to_a_table(console):
     ana.send(ENTER)
     ana.expect("hand 1")
     ana.send("\x03\x03")
-    ana.expect("Play against bots")
+    ana.expect("The table is saved")
     ana.send("q")
     assert ana.wait() == 0 and ana.is_restored

@@ -247,3 +247,27 @@ def test_a_closed_session_takes_its_dialogs_with_it():
     desk.press("?")
     desk.session.change(phase=Phase.CLOSED)
     assert desk.stage.screens == []
+
+
+@pytest.mark.parametrize("card, tag", [("qh", "skipped"), ("2h", "took +2")])
+def test_a_seat_shows_what_has_just_hit_it(card, tag):
+    desk = Desk(OpenSession("party").arrange(f"{card} 3s 4s", "9h"))
+    desk.press("enter")
+    assert tag in desk.text.split("\n")[9][:13]
+
+
+def test_a_spectator_need_not_dismiss_the_scores():
+    desk = Desk(OpenSession(target_score=1000))
+    desk.session.change(watching=True)
+    finish_a_hand(desk)
+    assert "cards left" in desk.text
+    desk.wait(11)
+    assert "cards left" not in desk.text
+
+
+def test_a_second_click_on_a_closed_dialog_does_nothing():
+    desk = Desk(OpenSession())
+    desk.press("escape")
+    place = desk.find("Keep playing")
+    desk.stage.click(desk.stage.target_at(*place).click)
+    assert desk.stage.target_at(*place).click is None
