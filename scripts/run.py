@@ -4,6 +4,8 @@ python scripts/run.py play [ARGUMENTS]    run `eights`
 python scripts/run.py test [ARGUMENTS]    run the tests
 python scripts/run.py check               run ruff, and strict mypy for each platform
 python scripts/run.py bench [ARGUMENTS]   run the benchmarks, beside the peers that they compare with
+python scripts/run.py trial [ARGUMENTS]   install eights elsewhere as a user would, and play a match there
+python scripts/run.py lock [--upgrade]    write scripts/requirements.lock again, from pyproject.toml
 """
 
 import hashlib
@@ -17,11 +19,24 @@ ROOT = Path(__file__).resolve().parent.parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = str(ENVIRONMENT / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python"))
 LOCK = ROOT / "scripts/requirements.lock"
-EXTRAS = {"play": "", "test": "[dev]", "check": "[dev]", "bench": "[bench]"}
+EXTRAS = {
+    "play": "",
+    "test": "[dev]",
+    "check": "[dev]",
+    "bench": "[bench]",
+    "trial": "[dev]",
+    "lock": "[dev]",
+}
+PROGRAMS = {
+    "play": ["-m", "eights.client"],
+    "bench": [str(ROOT / "scripts/bench.py")],
+    "trial": [str(ROOT / "scripts/check_install.py")],
+}
 
 
-def install(extra: str) -> None:
-    wanted = hashlib.sha256(LOCK.read_bytes() + (ROOT / "pyproject.toml").read_bytes() + extra.encode())
+def install(extra: str, locked: bool) -> None:
+    pins = LOCK.read_bytes() if locked else b""
+    wanted = hashlib.sha256(pins + (ROOT / "pyproject.toml").read_bytes() + extra.encode())
     done = ENVIRONMENT / f"installed-{wanted.hexdigest()[:16]}"
     if done.exists():
         return
@@ -29,7 +44,8 @@ def install(extra: str) -> None:
     try:
         venv.create(ENVIRONMENT, with_pip=True, symlinks=sys.platform != "win32")
         pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-        subprocess.run([*pip, "--constraint", str(LOCK), "--editable", f".{extra}"], cwd=ROOT, check=True)
+        constraint = ["--constraint", str(LOCK.relative_to(ROOT))] if locked else []
+        subprocess.run([*pip, *constraint, "--editable", f".{extra}"], cwd=ROOT, check=True)
     except subprocess.CalledProcessError:
         sys.exit("Setting up failed, for the reason above. Mend that, then run the same command again.")
     done.touch()
@@ -41,20 +57,34 @@ def check() -> int:
     return max(subprocess.call([PYTHON, "-m", *tool], cwd=ROOT) for tool in tools)
 
 
+def lock(arguments: list[str]) -> int:
+    """One file for every system and every Python from 3.11. Pins that still fit are kept."""
+    uv = [PYTHON, "-m", "uv", "--system-certs", "--quiet", "pip", "compile", "pyproject.toml", "--all-extras"]
+    scope = [
+        "--universal",
+        "--python-version",
+        "3.11",
+        "--custom-compile-command",
+        "python scripts/run.py lock",
+    ]
+    return subprocess.call([*uv, *scope, "--output-file", str(LOCK), *arguments], cwd=ROOT)
+
+
 def main() -> int:
     task, *arguments = sys.argv[1:] or [""]
     if task not in EXTRAS:
         sys.exit(__doc__)
     if sys.version_info[:2] < (3, 11):  # noqa: UP036
         sys.exit("eights needs Python 3.11 or later. Install one, and run this command with it.")
-    install(EXTRAS[task])
+    install(EXTRAS[task], locked=task != "lock")  # a stale lock must not prevent its own renewal
+    if task == "lock":
+        return lock(arguments)
     if task == "check":
         return check()
     if task == "test":
         return subprocess.call([PYTHON, "-m", "pytest", "-n", "auto", *arguments], cwd=ROOT)
     signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is for the program, which gets it too
-    program = ["-m", "eights.client"] if task == "play" else [str(ROOT / "scripts/bench.py")]
-    return subprocess.call([PYTHON, *program, *arguments])
+    return subprocess.call([PYTHON, *PROGRAMS[task], *arguments])
 
 
 if __name__ == "__main__":
