@@ -1,0 +1,93 @@
+"""Several logs of one table."""
+
+import pytest
+
+from eights.net.steps.state import Stage
+from tests.client.audit.ring import Ring, log_bytes
+from tests.client.audit.support import PLAIN, eights, frames_of, recorded
+
+
+@pytest.fixture
+def audit(tmp_path):
+    def run(*rings):
+        paths = [ring.write(tmp_path / f"{index}.eights") for index, ring in enumerate(rings)]
+        as_json, plain = eights("audit", *paths, "--json"), eights("audit", *paths)
+        assert as_json.code == plain.code
+        forks = as_json.json["forks"]
+        return plain, [(f["step"], {c["seat"]: c["code"] for c in f["signed_both"]}) for f in forks]
+
+    return run
+
+
+def in_play():
+    return Ring(1, 3, PLAIN).moves(1)
+
+
+def test_seals_with_different_certificates_are_one_log(audit):
+    ring = in_play().until(lambda state: state.stage is Stage.OVER)
+    ours, theirs = ring.fork().roll(), ring.fork().roll(voters=[1, 2, 0])
+    assert ours.frames != theirs.frames
+    run, forks = audit(ours, theirs)
+    assert (run.code, forks) == (0, []) and "one and the same game" in run.out
+
+
+def test_a_shorter_log_is_no_fork_even_past_a_roll_with_another_certificate(audit):
+    ring = in_play()
+    run, forks = audit(ring.fork().roll().moves(1), ring.fork().roll(voters=[1, 2, 0]), ring)
+    assert (run.code, forks) == (3, []) and "do not contradict" in run.out
+
+
+def test_a_tail_that_a_roll_dropped_is_no_fork(audit):
+    ring = in_play()
+    (mover,) = ring.state.writers
+    stale = ring.fork()
+    stale.step()  # its move reached nobody
+    run, forks = audit(stale, ring.roll([(mover, "absent")]).finish())
+    assert (run.code, forks) == (3, [])
+
+
+def test_but_it_is_if_it_shows_that_a_voter_hid_its_move(audit):
+    ring = in_play().moves(1)
+    (mover,), earlier = ring.state.writers, ring.state.step
+    longer = ring.fork().until(lambda state: state.step > earlier + 1)
+    (second,) = ring.fork().until(lambda state: state.step > earlier).state.writers[:1]
+    for rings in (longer, ring.roll()), (ring, longer):
+        run, [(step, cheats)] = audit(*rings)
+        assert (run.code, step) == (1, earlier) and set(cheats.values()) == {"hidden-head"}
+        assert second in cheats and (mover not in cheats or mover == second)
+
+
+def test_two_moves_on_one_head_name_who_signed_both(audit):
+    ring = in_play()
+    (mover,), name = ring.state.writers, ring.state.charter.name_of(ring.state.writers[0])
+    run, [(step, cheats)] = audit(ring.fork().finish(), ring.fork().moves(0).fork().until(past(ring)))
+    assert (run.code, step, cheats[mover]) == (1, ring.state.step, "two-entries")
+    assert (
+        run.out.startswith("INVALID.") and "signed both sides" in run.out and f"{name} signed two" in run.out
+    )
+
+
+def past(ring):
+    return lambda state: state.step > ring.state.step
+
+
+def test_two_groups_that_both_finish_name_only_the_voter_in_both(audit):
+    ring = in_play()
+    run, forks = audit(ring.fork().roll([(2, "absent")]).finish(), ring.fork().roll([(0, "absent")]).finish())
+    assert (run.code, forks) == (1, [(ring.state.step, {1: "two-votes"})])
+    assert "Ben signed both sides" in run.out and "2 valid" in run.out
+
+
+def test_the_side_of_a_cheat_that_the_table_removed_is_no_fork(tmp_path):
+    frames = frames_of(recorded("two_faced"))
+    at = next(index for index, frame in enumerate(frames) if frame[0] == 2)
+    stale = tmp_path / "stale.eights"
+    stale.write_bytes(log_bytes([*frames[:at], b"\1" + frames[at][1:]]))  # the branch, as a step
+    run = eights("audit", recorded("two_faced"), stale, "--json")
+    assert [log["verdict"] for log in run.json["logs"]] == ["valid", "unfinished"]
+    assert (run.code, run.json["forks"]) == (3, [])
+
+
+def test_other_tables_are_not_compared(audit):
+    run, forks = audit(in_play(), Ring(2, 3, PLAIN).moves(1))
+    assert (run.code, forks) == (3, []) and "Compared" not in run.out
