@@ -62,6 +62,7 @@ class _Verification:
         self._state: State | None = None
         self._unmatched: deque[Frame] = deque()  # read from the file, not yet recorded by the ledger
         self._roll_bytes = 0
+        self._roll_ids: set[bytes] = set()
 
     def run(self, frames: Iterable[bytes]) -> Findings:
         try:
@@ -127,20 +128,24 @@ class _Verification:
     def _take_roll(self, ledger: Ledger, frame: Frame, size: int) -> None:
         if not ledger.frozen:
             self._settle()
-            ledger.frozen, self._roll_bytes = True, 0
+            ledger.frozen, self._roll_bytes, self._roll_ids = True, 0, set()
         self._roll_bytes += size
         if self._roll_bytes > MAX_ROLL_BYTES or len(self._unmatched) > MAX_ROLL_FRAMES:
             raise Malformed("a roll call is longer than any real one")
         box, chain = ledger.box, ledger.chain
-        steps, counted = len(chain.nodes), isinstance(frame, Signed) and frame.id in box.valid
+        steps = len(chain.nodes)
         for message in frame.messages if isinstance(frame, Exhibit) else ():
             ledger.authenticate(message)  # the ledger skips an exhibit that the frames before it have implied
         ledger.take(frame)
         ledger.settle()
         if isinstance(frame, Signed) and (cheat := box.proofs.get(Exhibit((frame,)).id)):
             raise _Proved([(BODIES.decode(frame.body).author, cheat)])
-        belongs = frame.id in box.valid if isinstance(frame, Signed | Exhibit) else len(chain.nodes) > steps
-        if counted or not belongs:
+        if isinstance(frame, Signed | Exhibit):
+            belongs = frame.id in box.valid and frame.id not in self._roll_ids
+            self._roll_ids.add(frame.id)
+        else:
+            belongs = len(chain.nodes) > steps
+        if not belongs:
             raise Malformed("a roll call holds a message that does not belong there")
 
     def _settle(self) -> None:

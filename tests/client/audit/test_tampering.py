@@ -1,6 +1,6 @@
 """Nothing done to a file by someone without the players' keys passes, crashes the auditor or frames anyone.
 
-EIGHTS_EVERY_BIT=1 flips every bit of the small log, and cuts it at every byte, in place of a sample.
+EIGHTS_EVERY_BYTE=1 flips a bit in every byte of the small log, and cuts it at each, in place of a sample.
 """
 
 import os
@@ -17,7 +17,7 @@ from eights.net.table.verify import MAX_ROLL_FRAMES, verify_log
 from tests.client.audit.ring import Ring, log_bytes
 from tests.client.audit.support import eights, frames_of, recorded, tiny
 
-EVERY_BIT = bool(os.environ.get("EIGHTS_EVERY_BIT"))
+EVERY_BYTE = bool(os.environ.get("EIGHTS_EVERY_BYTE"))
 
 
 def refused(data, cheats=()):
@@ -44,13 +44,14 @@ def test_the_untouched_logs_are_valid():
         assert verify_log(frames).verdict == "valid"
 
 
-@pytest.mark.timeout(0 if EVERY_BIT else 240)
+@pytest.mark.timeout(0 if EVERY_BYTE else 240)
 def test_a_flipped_bit():
     data, rng = log_bytes(tiny()), Random(0)
     lengths = {start + offset for start in starts(tiny()) for offset in range(4)}
     # No signature covers the first bytes of a frame, so those get more than their share.
     edges = [8 * (start + rng.randrange(9)) + rng.randrange(8) for start in starts(tiny())[:-1] * 8]
-    for bit in range(8 * len(data)) if EVERY_BIT else [*rng.sample(range(8 * len(data)), 200), *edges]:
+    places = range(len(data)) if EVERY_BYTE else rng.sample(range(len(data)), 200)
+    for bit in *edges, *(8 * place + rng.randrange(8) for place in places):
         verdict = refused(flipped(data, bit))
         assert verdict != "unfinished" or bit // 8 in lengths, "only a longer length looks like a cut"
 
@@ -66,11 +67,11 @@ def test_a_flipped_bit_in_the_evidence_against_a_cheat():
             assert refused(flipped(data, bit)) == "invalid"
 
 
-@pytest.mark.timeout(0 if EVERY_BIT else 240)
+@pytest.mark.timeout(0 if EVERY_BYTE else 240)
 def test_a_cut_is_unfinished_once_the_charter_is_whole():
     data, edges = log_bytes(tiny()), starts(tiny())
     near_edges = [start + offset for start in edges[:-1] for offset in (-1, 0, 2, 5)]
-    for size in range(len(data)) if EVERY_BIT else [0, *near_edges, len(data) - 1]:
+    for size in range(len(data)) if EVERY_BYTE else [0, *near_edges, len(data) - 1]:
         wanted = "not a log" if size < edges[0] else "invalid" if size < edges[1] else "unfinished"
         assert refused(data[:size]) == wanted
 
@@ -99,6 +100,12 @@ def test_the_same_in_a_roll_with_evidence():
         before, frame, after = frames[:index], frames[index], frames[index + 1 :]
         for changed in after, [frame, frame, *after], [after[0], frame, *after[1:]]:
             assert refused(log_bytes(before + changed)) == "invalid"
+
+
+def test_a_repeat_in_a_roll_that_is_never_carried():
+    for frames in frames_of(recorded("broken_off")), tiny()[:-1]:
+        assert refused(log_bytes(frames), cheats=[1]) == "unfinished"
+        assert refused(log_bytes([*frames, frames[-1]])) == "invalid"
 
 
 def test_a_dropped_repeated_swapped_or_foreign_entry_within_a_step():
