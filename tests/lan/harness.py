@@ -44,7 +44,7 @@ class Namespace:
         if not holder.stdout.readline():
             raise OSError("no network namespace could be made")
         self.pid = holder.pid
-        self.enter = ["nsenter", f"--target={self.pid}", *{"--net", kind}]
+        self.enter: list[str] = ["nsenter", f"--target={self.pid}", *{"--net", kind}]
         self.enter += [] if as_root else ["--user", "--preserve-credentials"]
 
     def inside(self, *command: str) -> list[str]:

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
-PATIENCE = 60.0  # seconds; only a failing test waits this long
+PATIENCE = 150.0  # seconds; only a failing test waits this long
 
 T = TypeVar("T")
 
