@@ -31,7 +31,7 @@ class OpenTable:
     def view(self) -> SeatView:
         """What the seat whose turn it is knows."""
         hand = self.hand
-        # This skips NamedTuple's constructor, which is written in Python and costs a tenth of a move.
+        # This skips NamedTuple's constructor, which is written in Python and slow.
         return tuple.__new__(
             SeatView, (hand, hand.turn, self.held[hand.turn], self.drawn if hand.just_drew else None)
         )
@@ -86,6 +86,6 @@ class OpenTable:
 
 
 def shuffled(cards: Iterable[Card], rng: Random) -> list[Card]:
-    """As fair as `rng.shuffle`, and three times as fast."""
+    """Sorting by random keys is as fair as `rng.shuffle`, and quicker."""
     random = rng.random
     return sorted(cards, key=lambda _: random())

@@ -1,7 +1,7 @@
 """What happened in a hand: its public events, and the whole story as JSON.
 
 Copies of a hand share their events, so never change one. They are not frozen only because that would
-double the cost of a move.
+slow every move down.
 """
 
 from collections.abc import Sequence

@@ -245,6 +245,8 @@ def _value(setting: Setting, value: object, where: str = "") -> object:
 def _text(key: str, value: object, limit: int) -> str:
     if not isinstance(value, str) or re.search("[\ud800-\udfff]", value):
         raise RulesError(f"{key} must be text in quotes, not {quote(value)}.")
+    if key == "name" and not value.strip():
+        raise RulesError("name is empty. Give the rules a name.")
     if len(value) > limit:
         raise RulesError(f"{key} has {len(value):,} characters. Shorten it to {limit:,}.")
     return value

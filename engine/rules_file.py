@@ -48,7 +48,7 @@ def load_rules(preset_or_path: str, folder: Path | None = None) -> Rules:
     except OSError as error:
         raise RulesError(f"Cannot read '{preset_or_path}': {error.strerror}. Name a rules file.") from error
     try:
-        name = path.stem.encode(errors="replace").decode()[:MAX_NAME]
+        name = path.stem.encode(errors="replace").decode().strip()[:MAX_NAME] or "house rules"
         return parse_rules(_decode(data), name)
     except RulesError as error:
         raise RulesError(f"{path}: {error}") from None

@@ -24,7 +24,7 @@ def shape(tame: int) -> Shape:
 
 
 def worth(beliefs: Beliefs, move: Move) -> float:
-    """Only differences between moves mean anything: 3 is about one per cent in the chance of winning."""
+    """Only differences between moves mean anything. More is better."""
     view = beliefs.view
     pack, me = view.hand.pack, view.seat
     laid = mask_of(move.cards) if isinstance(move, Play) else 0

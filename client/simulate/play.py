@@ -104,13 +104,14 @@ def batches(experiment: Experiment, jobs: int) -> Iterator[Batch]:
     from concurrent.futures import Future, ProcessPoolExecutor  # slow to import
 
     # Ctrl-C is for this process to handle. `map` is no use here: it would queue every batch at once.
-    with ProcessPoolExecutor(
-        workers, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN)
-    ) as pool:
-        ahead: deque[Future[Batch]] = deque()
+    pool = ProcessPoolExecutor(workers, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN))
+    ahead: deque[Future[Batch]] = deque()
+    try:
         for first in starts:
             ahead.append(pool.submit(play_batch, experiment, first))
             if len(ahead) > 3 * workers:
                 yield ahead.popleft().result()
         while ahead:
             yield ahead.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)

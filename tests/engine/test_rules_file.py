@@ -83,6 +83,7 @@ MISTAKES = {
     'hand_size = "5"': "without quotes",
     "play_sets = 1": "Use true or false",
     "target_score = -1": "target_score cannot be -1",
+    'name = " "': "name is empty",
     "name = 3": "name must be text",
     f'name = "{"x" * 61}"': "Shorten it to 60",
     "ranks = []": "at least one rank",
