@@ -80,7 +80,7 @@ SLOWER = Command(("-",), "-", "", "")
 OPTIONS = Command(("o",), "o", "", "Options: colours, ASCII, bell")
 LEAVE = Command(ESCAPE, "Esc", "leave", "Leave, for now or for good")
 STOP = Command(("c-c",), "Ctrl-C", "", "")
-CONTINUE = Command((*ENTER, " ", "escape"), "Enter", "continue", "Go on when you have read it")
+CONTINUE = Command((*ENTER, " "), "Enter", "continue", "Go on when you have read it")
 REMATCH = Command(("r",), "r", "rematch", "Play these people again")
 
 # Replay

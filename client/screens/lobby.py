@@ -38,7 +38,7 @@ class LobbyScreen(SittingScreen):
         else:
             self.session.close()
 
-    def chat_closed(self) -> None:
+    def regain_keys(self) -> None:
         self._guard.arm(self.stage.clock())
 
     def title(self) -> str:

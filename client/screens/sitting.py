@@ -86,9 +86,6 @@ class SittingScreen(Screen):
     def leave(self) -> None:
         self.session.close()
 
-    def chat_closed(self) -> None:
-        """The keys are about to mean commands again."""
-
     def actions(self) -> Actions:
         if self.field:
             return {commands.SEND: self._send_chat, commands.CANCEL: self._close_chat}
@@ -124,7 +121,7 @@ class SittingScreen(Screen):
 
     def _close_chat(self) -> None:
         self.field = None
-        self.chat_closed()
+        self.regain_keys()
 
     def _show_help(self) -> None:
         self.stage.show(help_page(self.stage, self.actions(), self.snap.terms))

@@ -62,8 +62,13 @@ class Screen:
     def scroll(self, rows: int) -> None:
         """The mouse wheel has turned."""
 
+    def regain_keys(self) -> None:
+        """Whatever had the keys, a dialog or a text field, has just closed."""
+
     def close(self) -> None:
         self.stage.screens.remove(self)
+        if self.stage.screens:
+            self.stage.screens[-1].regain_keys()
 
 
 class Stage:
@@ -73,6 +78,7 @@ class Stage:
         self.clock = clock
         self.screens: list[Screen] = []
         self.canvas = Canvas(MIN_WIDTH, MIN_HEIGHT, theme)  # as last drawn
+        self.answer_due = False  # a change is about to come, so a frame now would only delay it
         self._drawn: list[Screen] = []
         self._notice = ("", 0.0)
 

@@ -29,6 +29,7 @@ from eights.engine.errors import EightsError
 FRAME_SECONDS = 1 / 30
 ESCAPE_SECONDS = 0.05  # how long a lone Esc could still be the start of an arrow key
 _WHEEL = {MouseEventType.SCROLL_UP: -1, MouseEventType.SCROLL_DOWN: 1}
+_NO_REDRAW = NotImplemented  # how a handler tells prompt_toolkit that it has seen to that itself
 _SAVE_TITLE, _RESTORE_TITLE = "\x1b[22;0t", "\x1b[23;0t"
 
 T = TypeVar("T")
@@ -128,21 +129,25 @@ class FullScreen(Window):
             action()
         except EightsError as error:
             self.stage.notify(str(error))
-        if self.stage.screens:
-            self._app.invalidate()
-        else:
+        if not self.stage.screens:
             self._exit()
+        elif self.stage.answer_due:
+            self.stage.answer_due = False
+            self._loop.call_later(FRAME_SECONDS, self._app.invalidate)
+        else:
+            self._app.invalidate()
 
-    def _on_key(self, event: KeyPressEvent) -> None:
+    def _on_key(self, event: KeyPressEvent) -> object:
         key = event.key_sequence[0].key
         if key == Keys.BracketedPaste:
             self._do(partial(self.stage.paste, event.data))
         elif key == Keys.ControlL:
-            self._app.renderer.clear()
+            self._do(self._app.renderer.clear)
         elif key == Keys.SIGINT:
             self._exit()
         else:
             self._do(partial(self.stage.press, key.value if isinstance(key, Keys) else key))
+        return _NO_REDRAW
 
     def _on_mouse(self, event: MouseEvent) -> object:
         target = self.stage.target_at(*event.position)
@@ -153,7 +158,7 @@ class FullScreen(Window):
             self._do(partial(self.stage.click, pressed))
         elif event.event_type == MouseEventType.MOUSE_MOVE and target.hover:
             self._do(target.hover)
-        return NotImplemented  # prompt_toolkit need not redraw: `_do` has seen to it
+        return _NO_REDRAW
 
     def _on_fault(self, _: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
         if self._app.is_running and not self._app.is_done:

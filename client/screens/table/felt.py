@@ -44,11 +44,13 @@ def draw_pile(canvas: Canvas, layout: Layout, hand: Hand, top_at: Box) -> None:
         face = face._replace(label=f"now {cardart.sign(hand.suit)}", named=hand.suit)
     cardart.draw_card(canvas, top_at, face)
     if not hand.end:
-        ribbon = (f" {to_follow(hand)} ", f"on-{canvas.theme.ink(hand.suit)}")
+        ribbon = (f" {_to_follow(hand)} ", f"on-{canvas.theme.ink(hand.suit)}")
         canvas.centre(layout.felt, pile.bottom + (layout.felt.bottom - pile.bottom > 3), ribbon)
 
 
-def to_follow(hand: Hand) -> str:
+def _to_follow(hand: Hand) -> str:
+    if hand.pending and hand.rules.stacking != "off":
+        return f"{cardart.sign(hand.suit)} stack, or take {hand.pending}"
     if hand.suit is None:
         return "anything goes"
     top = hand.pile[-1]

@@ -41,28 +41,36 @@ class TableScreen(SittingScreen):
     def follow(self, before: Snapshot) -> None:
         snap, now = self.snap, self.stage.clock()
         self._motion.follow(before.hand, snap.hand, now)
-        if snap.dealer_draw and not before.dealer_draw and snap.hand_number <= 1 and not _under_way(snap):
-            self._drawing_since = now
-            self.session.hold(True)
-            self.stage.terminal.later(dealer_draw.seconds(snap), self._end_dealer_draw)
+        if snap.dealer_draw and not before.dealer_draw and not _under_way(snap):
+            self._show_dealer_draw(now)
         if before.phase is Phase.TABLE and len(snap.summaries) > len(before.summaries):
-            if not self._unread:
-                self._guard.arm(now, REPEAT_SECONDS)
-            # Someone who has walked away comes back to the hand that they left and the latest.
-            self._unread[1:] = snap.summaries[-1:]
-            self.session.hold(True)
-            if snap.watching:
-                self.stage.terminal.later(SPECTATOR_SECONDS, self._continue)
+            self._show_summary(snap.summaries[-1], now)
         if snap.phase is not before.phase:
             self._finished_since = now
         moved_on = (snap.turn_id, snap.my_turn) != (before.turn_id, before.my_turn)
         if snap.my_turn and snap.hand and moved_on:
-            self._guard.arm(now)
-            turn = (len(snap.summaries), snap.hand.turns)
-            if turn != self._my_last_turn and self.home.settings.bell:
-                self.stage.terminal.bell()
-            self._my_last_turn = turn
+            self._announce_my_turn((len(snap.summaries), snap.hand.turns), now)
         self._follow_my_hand(snap.hand_number != before.hand_number, moved_on)
+
+    def _show_dealer_draw(self, now: float) -> None:
+        self._drawing_since = now
+        self.session.hold(True)
+        self.stage.terminal.later(dealer_draw.seconds(self.snap), self._end_dealer_draw)
+
+    def _show_summary(self, summary: HandSummary, now: float) -> None:
+        """Someone who has walked away comes back to the hand that they left, and then the latest."""
+        if not self._unread:
+            self._guard.arm(now, REPEAT_SECONDS)
+        self._unread[1:] = [summary]
+        self.session.hold(True)
+        if self.snap.watching:
+            self.stage.terminal.later(SPECTATOR_SECONDS, self._continue)
+
+    def _announce_my_turn(self, turn: tuple[int, int], now: float) -> None:
+        self._guard.arm(now)
+        if turn != self._my_last_turn and self.home.settings.bell:
+            self.stage.terminal.bell()
+        self._my_last_turn = turn
 
     def _follow_my_hand(self, new_deal: bool, moved_on: bool) -> None:
         snap = self.snap
@@ -152,10 +160,9 @@ class TableScreen(SittingScreen):
         if finished and not snap.watching:
             actions[commands.REMATCH] = self.session.rematch
         if other_people(snap) and not (finished or snap.watching):
-            pressing = any(wait.why != "turn" for wait in snap.waits) or any(
-                p.kick_votes for p in snap.players
-            )
-            actions[commands.VOTE if pressing else commands.VOTE.quiet] = self._vote
+            voting = any(player.kick_votes for player in snap.players)
+            stalled = any(wait.why != "turn" for wait in snap.waits)
+            actions[commands.VOTE if voting or stalled else commands.VOTE.quiet] = self._vote
         return actions | {
             commands.STORY: self._show_story,
             commands.SCORES: self._show_scores,
@@ -201,7 +208,7 @@ class TableScreen(SittingScreen):
         elif self._hand:
             self._hand.picker.step(rows)
 
-    def chat_closed(self) -> None:
+    def regain_keys(self) -> None:
         self._guard.arm(self.stage.clock())
 
     def _end_dealer_draw(self) -> None:

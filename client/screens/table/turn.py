@@ -105,7 +105,7 @@ class MyHand:
             raise IllegalMove("It is not your turn.")
         if not self._guard.admits(now):
             raise IllegalMove("Your turn has only just come. Look at the table, then choose.")
-        send = partial(self._sitting.session.play, turn_id=snap.turn_id)
+        send = partial(self._send, turn_id=snap.turn_id)
         if wish.other:
             view.check(wish.other)
             send(wish.other)
@@ -121,6 +121,10 @@ class MyHand:
             self._ask(call_choice(self._stage, view, play, send))
         else:
             send(play)
+
+    def _send(self, move: Move, turn_id: int) -> None:
+        self._sitting.session.play(move, turn_id)
+        self._stage.answer_due = True
 
     def _ask(self, question: Screen) -> None:
         self._question = question

@@ -114,7 +114,7 @@ def test_a_penalty_can_be_taken_or_added_to():
     desk, session = seated("2c 3s 4s", stacking="same-rank")
     session.arrange("2c 3s 4s", "2h", pending=4)
     desk.wait()
-    assert "+4" in desk.text and "take 4 cards" in desk.text
+    assert "stack, or take 4" in desk.text and "take 4 cards" in desk.text
     desk.press("up", "enter")
     assert session.moves == [DRAW]
 
@@ -210,3 +210,10 @@ def test_the_cursor_spares_a_wild_card_unless_it_was_put_there():
     desk.press("right")
     session.arrange("8c 5h 3s", "9h")
     assert "┃8♣" in desk.text
+
+
+def test_a_double_enter_on_a_dialog_plays_nothing():
+    desk, session = seated("9c 5h 3s")
+    desk.press("escape")
+    desk.press("enter", "enter", pause=0.05)
+    assert session.moves == []
