@@ -1,0 +1,150 @@
+"""`eights simulate` beside RLCard and OpenSpiel, and the sharp bot's time to think."""
+
+import json
+import os
+import subprocess
+import time
+from collections.abc import Callable, Iterator
+from random import Random
+from statistics import median
+
+from eights.client.bots import make_bot
+from eights.engine.hand import Hand
+from eights.engine.open_table import OpenTable
+from eights.engine.pack import Pack
+from eights.engine.rules_file import load_rules
+from scripts.benchmarks.figures import Row, Target, duration, not_installed, number
+from scripts.benchmarks.screens import REACTION, latency_row
+from scripts.benchmarks.terminals import ENTER, open_room, scratch
+from tests.lan.harness import EIGHTS
+
+SEATS = 4
+GAMES = 20_000
+RUNS = 3
+
+
+def simulate_rows(long: bool) -> Iterator[Row]:
+    ours = median(_simulate(1) for _ in range(RUNS))
+    yield Row("`simulate`, one core, start-up included", ours, "moves/s")
+    for name, module, game, bound in [
+        ("RLCard's UNO", "rlcard", _rlcard_game, 2),
+        ("OpenSpiel's Crazy Eights", "pyspiel", _openspiel_game, 1),
+    ]:
+        if skipped := not_installed(f"`simulate` over {name}", module):
+            yield skipped
+        else:
+            theirs = median(_rate(game()) for _ in range(RUNS))
+            detail = f"it makes {number(theirs)} moves/s"
+            yield Row(f"`simulate` over {name}", ours / theirs, "x", Target(">=", bound), detail)
+    cores = len(os.sched_getaffinity(0))
+    speedup = median(_simulate(cores) for _ in range(RUNS)) / ours
+    yield Row(f"`simulate --jobs {cores}` over one job", speedup, "x", Target(">=", 0.85 * cores))
+
+
+def _simulate(jobs: int) -> float:
+    seats = ",".join(["random"] * SEATS)
+    command = [
+        EIGHTS,
+        "simulate",
+        "--seats",
+        seats,
+        "--games",
+        str(GAMES * jobs),
+        "--jobs",
+        str(jobs),
+        "--json",
+    ]
+    started = time.perf_counter()
+    moves: int = json.loads(subprocess.check_output(command))["moves"]
+    return moves / (time.perf_counter() - started)
+
+
+def _rate(play_game: Callable[[], int]) -> float:
+    moves, started = 0, time.perf_counter()
+    while (seconds := time.perf_counter() - started) < 0.7:
+        moves += play_game()
+    return moves / seconds
+
+
+def _rlcard_game() -> Callable[[], int]:
+    """The bare game, without the environment that encodes observations."""
+    from rlcard.games.uno.game import UnoGame
+
+    game, choice = UnoGame(num_players=SEATS), Random().choice
+
+    def play() -> int:
+        moves, (state, _) = 0, game.init_game()
+        while not game.is_over():
+            state, _ = game.step(choice(state["legal_actions"]))
+            moves += 1
+        return moves
+
+    return play
+
+
+def _openspiel_game() -> Callable[[], int]:
+    """Every action counts as a move, those of chance too, although a card dealt is no move of ours."""
+    import pyspiel
+
+    game, choice = pyspiel.load_game("crazy_eights", {"players": SEATS}), Random().choice
+
+    def play() -> int:
+        state = game.new_initial_state()
+        while not state.is_terminal():
+            state.apply_action(choice(state.legal_actions()))
+        return int(state.move_number())
+
+    return play
+
+
+def sharp_rows(long: bool) -> Iterator[Row]:
+    for preset, seats in [("classic", 2), ("party", 4), ("pesten", 10)]:
+        seconds = _thinking(Pack(load_rules(preset), seats), 20 if long else 2)
+        detail = f"the longest of {len(seconds)}; median {duration(median(seconds))}"
+        yield Row(
+            f"a sharp move, {preset}, {seats} seats", 1000 * max(seconds), "ms", Target("<", 200), detail
+        )
+    yield latency_row("key to my own screen while sharp bots think", _keys_during_thought())
+
+
+def _thinking(pack: Pack, budget: float) -> list[float]:
+    rng, seconds = Random(), list[float]()
+    bot = make_bot("sharp", rng)
+    while sum(seconds) < budget:
+        table = OpenTable.deal(Hand(pack, dealer=0), rng)
+        while not table.hand.end:
+            started = time.perf_counter()
+            move = bot.choose(table.view())
+            seconds.append(time.perf_counter() - started)
+            table.apply(move)
+    return seconds
+
+
+def _keys_during_thought() -> list[float]:
+    """Play against nine sharp bots that never pause, and ask for help while it is their turn."""
+    seconds: list[float] = []
+    command = [
+        EIGHTS,
+        "solo",
+        "--name",
+        "Ana",
+        "--pace",
+        "0",
+        "--hands",
+        "100",
+        "--bots",
+        ",".join(["sharp"] * 9),
+    ]
+    with scratch() as folder, open_room() as room:
+        terminal = room.open(command, os.environ | {"EIGHTS_HOME": str(folder)})
+        room.see(terminal, "Who deals?")
+        while len(seconds) < 8:
+            terminal.press(ENTER)
+            while "to play, then" not in terminal.text and room.listen(REACTION):
+                pass
+            if "to play, then" in terminal.text:  # else the key only drew a card, or closed a page
+                pressed = terminal.press("?")
+                seconds.append(room.hear(terminal, "Keys") - pressed)
+                terminal.press("\x1b")
+            room.settle(2 * REACTION)
+    return seconds

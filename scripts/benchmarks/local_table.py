@@ -1,0 +1,110 @@
+"""The production peers of one table, with their real files, all in this process.
+
+It is for counting CPU time, and for bringing a table to a position that real programs then resume.
+"""
+
+import secrets
+from collections import deque
+from collections.abc import Callable
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+
+from eights.client.bots import make_bot
+from eights.client.home import Home
+from eights.engine.moves import DRAW, Move
+from eights.engine.rules import CLASSIC, Rules, amend
+from eights.engine.view import SeatView
+from eights.net.lan.adapters import TABLE_PORTS
+from eights.net.steps.state import Stage, State
+from eights.net.store.disk import DiskStore
+from eights.net.table.charter import (
+    MAX_SECONDS,
+    PROTOCOL_VERSION,
+    Charter,
+    Member,
+    Seat,
+    SignedCharter,
+    rules_text,
+)
+from eights.net.table.peer import Peer
+from tests.lan.harness import SUBNET
+
+NAMES = ("Ana", "Ben", "Cy", "Dee", "Eli", "Fay", "Gus", "Hal", "Ida", "Jo")
+HOARDING = amend(CLASSIC, {"decks": 2, "draw_by_choice": True, "drawn_card": "keep"})
+BIG_HAND = 40
+
+
+class LocalTable(ExitStack):
+    """The data folders and addresses are those that `open_lan(size, folder)` gives its hosts."""
+
+    def __init__(self, folder: Path, size: int, rules: Rules = CLASSIC, hands: int = 1) -> None:
+        super().__init__()
+        self._rng = secrets.SystemRandom()
+        self._now = 0.0  # a clock of our own, so that a loaded machine causes no extra pings
+        self._homes = [Home(folder / f"home{number}") for number in range(1, size + 1)]
+        self._identities = [home.identity(name) for home, name in zip(self._homes, NAMES, strict=False)]
+        self._inboxes: dict[bytes, deque[tuple[bytes, bytes]]] = {me.link: deque() for me in self._identities}
+        roster = tuple(
+            Member(me.key, me.link, secrets.token_bytes(32), f"{SUBNET}.{number}", TABLE_PORTS[0])
+            for number, me in enumerate(self._identities, 1)
+        )
+        seats = tuple(Seat(NAMES[peer], peer, "") for peer in range(size))
+        self._charter = Charter(PROTOCOL_VERSION, rules_text(rules), hands, MAX_SECONDS, 0, roster, seats)
+        self.peers: list[Peer] = []
+
+    @property
+    def state(self) -> State:
+        return self.peers[0].state
+
+    def deal(self) -> None:
+        """From signing the charter until every peer has opened its cards."""
+        signed = SignedCharter(self._charter, tuple(me.sign(self._charter.table) for me in self._identities))
+        for home, me in zip(self._homes, self._identities, strict=True):
+            store = DiskStore.create(home.make(home.logs), home.secrets, self._charter, me.key)
+            self.callback(store.close)
+            self.peers.append(
+                Peer.start(signed, me, store, partial(self._send, me.link), self._rng, self._now)
+            )
+        self.run_on()
+
+    def move(self, choose: Callable[[SeatView], Move] | None = None) -> None:
+        """One move, by default a steady bot's, and all that follows from it until the next."""
+        peer = next(peer for peer in self.peers if peer.to_move is not None)
+        view = peer.view(self.state.live_hand.turn)
+        assert view
+        peer.play((choose or make_bot("steady", self._rng).choose)(view))
+        self.run_on()
+
+    def play_until(self, hands: int) -> None:
+        while len(self.state.results) < hands:
+            self.move()
+
+    def hoard(self) -> None:
+        """With `HOARDING` and two peers: draw until both hold `BIG_HAND` cards."""
+        while min(self.state.live_hand.counts) < BIG_HAND:
+            self.move(lambda _: DRAW)
+
+    def run_on(self, done: Callable[[], bool] = lambda: True) -> None:
+        """Until `done`, and a move is wanted or the table is sealed."""
+        while True:
+            for peer, me in zip(self.peers, self._identities, strict=True):
+                self._wake(peer, self._inboxes[me.link])
+            self._now += 0.001
+            playing = [peer for peer in self.peers if peer.me in peer.state.members]
+            at_rest = all(peer.state.sealed or peer.state.stage is Stage.MOVE for peer in playing)
+            if at_rest and not any(self._inboxes.values()) and done():
+                break
+        for seat, peer in enumerate(self.peers):
+            peer.view(seat)
+
+    def _wake(self, peer: Peer, inbox: deque[tuple[bytes, bytes]]) -> None:
+        """As the session does for a person, who is shown only what has been verified."""
+        while inbox:
+            peer.receive(*inbox.popleft(), self._now)
+        if peer.ledger.tip.state.stage is not Stage.SHUFFLE:
+            peer.settle()
+        peer.tick(self._now)
+
+    def _send(self, sender: bytes, link: bytes, packet: bytes) -> None:
+        self._inboxes[link].append((sender, packet))

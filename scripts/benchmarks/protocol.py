@@ -1,0 +1,74 @@
+"""The CPU time of the protocol, summed over all peers, beside that of PyPI's `mentalpoker`."""
+
+import time
+from collections.abc import Callable, Iterator
+from statistics import mean
+
+from eights.engine.rules import CLASSIC, Rules
+from scripts.benchmarks.figures import BEST_PEER_DEAL, Row, Target, in_mul, not_installed, ratio
+from scripts.benchmarks.local_table import BIG_HAND, HOARDING, LocalTable
+from scripts.benchmarks.terminals import scratch
+
+
+def rows(long: bool) -> Iterator[Row]:
+    yield in_mul("deal, 2 peers", lambda: _deal(2), 9)
+    yield (ours := in_mul("deal, 4 peers", lambda: _deal(4), 9, Target("<=", 7_000)))
+    yield in_mul("deal, 10 peers, two packs", lambda: _deal(10), 3)
+    best = Row(
+        "geometryxyz/mental-poker's deal, 4 players", BEST_PEER_DEAL, "mul", detail="recorded, not run here"
+    )
+    yield best
+    yield ratio("that over ours", best, ours)
+    what = "mentalpoker's deal, 4 players, no proofs"
+    yield (theirs := not_installed(what, "mentalpoker", "ecdsa") or in_mul(what, _mentalpoker_deal, 3))
+    if theirs.value:
+        yield ratio("that over ours", theirs, ours)
+    yield in_mul("move, 4 peers", lambda: _moves(4, CLASSIC), 5)
+    yield in_mul("move, 10 peers", lambda: _moves(10, CLASSIC), 1)
+    yield in_mul(f"move, 2 peers with {BIG_HAND} cards each", lambda: _moves(2, HOARDING), 3)
+    yield in_mul("goodbye and rebuild, 4 peers", lambda: _rebuild(4), 3)
+
+
+def _cpu(work: Callable[[], object]) -> float:
+    started = time.process_time()
+    work()
+    return time.process_time() - started
+
+
+def _deal(size: int) -> float:
+    with scratch() as folder, LocalTable(folder, size) as table:
+        return _cpu(table.deal)
+
+
+def _moves(size: int, rules: Rules) -> float:
+    """The mean of a hand's first moves, plays and draws alike. No hand can end so soon."""
+    with scratch() as folder, LocalTable(folder, size, rules) as table:
+        table.deal()
+        if rules is HOARDING:
+            table.hoard()
+        return mean(_cpu(table.move) for _ in range(16))
+
+
+def _rebuild(size: int) -> float:
+    with scratch() as folder, LocalTable(folder, size) as table:
+        table.deal()
+        table.peers[-1].leave()
+        return _cpu(lambda: table.run_on(lambda: bool(table.state.removals)))
+
+
+def _mentalpoker_deal() -> float:
+    """Each of four players shuffles, then locks each card; 21 cards are then opened."""
+    from mentalpoker import DealerEC
+
+    dealers = [DealerEC() for _ in range(4)]
+
+    def deal() -> None:
+        deck = dealers[0].new_deck
+        for dealer in dealers:
+            deck = dealer.shuffle(deck)
+        for dealer in dealers:
+            deck = dealer.deal(deck)
+        for place in range(4 * 5 + 1):
+            dealers[0].reveal_card(deck[place], [dealer.get_card_key(place) for dealer in dealers])
+
+    return _cpu(deal)
