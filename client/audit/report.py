@@ -55,7 +55,7 @@ def report_on(audit: Audit) -> Report:
         _luck(state, luck_in(state.match.pack, state.results)),
         Section("What an audit can't tell you", list(_limits(state))),
     ]
-    summary = [*wrong, *_advice(audit), _result(state), _fingerprint(audit, state)]
+    summary = [*wrong, *_advice(audit), _result(audit, state), _fingerprint(audit, state)]
     return Report(
         audit.verdict, _headline(audit), summary, [each for each in sections if each.points or each.table]
     )
@@ -121,9 +121,11 @@ def _advice(audit: Audit) -> list[str]:
     return []
 
 
-def _result(state: State) -> str:
+def _result(audit: Audit, state: State) -> str:
     match = state.match
     played = f"{counted(len(match.scores), 'hand')} under the rules '{safe(match.pack.rules.name)}'"
+    if audit.verdict == "invalid":
+        return f"The part before that holds: {played}."
     if state.sealed:
         return f"{match_words(match.winners, match.totals, names_at(state))} It took {played}."
     return f"There is no winner yet, after {played}."

@@ -1,10 +1,9 @@
 """A verified game, as the snapshots that a table screen draws. Only one hand is ever laid out at a time."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from eights.client import narrate
 from eights.client.audit.crew import examine_one
@@ -13,7 +12,7 @@ from eights.client.audit.problems import final_problems
 from eights.client.replay.positions import Position, hands_of, positions
 from eights.client.session.chronicle import Chronicle
 from eights.client.session.snapshot import HandSummary, Line, Phase, Player, Presence, Snapshot
-from eights.client.session.story import Story
+from eights.client.session.story import LINES_KEPT, Story
 from eights.client.session.terms import terms_of
 from eights.client.text import listed, quote, safe
 from eights.engine.errors import EightsError, UsageError
@@ -51,6 +50,7 @@ class Replay:
         self._audit, self._state = audit, state
         self._summaries = Chronicle(Story(), state, None).summaries
         self._positions = lru_cache(maxsize=1)(lambda index: list(positions(self._results[index])))
+        self._story = lru_cache(maxsize=1)(self._tell)
 
     @classmethod
     def open(cls, path: Path, progress: Progress = lambda size: None) -> "Replay":
@@ -86,20 +86,20 @@ class Replay:
         raise UsageError(f"No seat in this game is called {quote(typed)}. Choose {seats}.")
 
     def at(self, index: int, position: int, seat: int | None = None) -> Moment:
-        so_far = self._positions(index)[: position + 1]
-        now, at_end = so_far[-1], len(so_far) == self.length(index)
+        now, at_end = self._positions(index)[position], position == self.length(index) - 1
         summary = self._summaries[index] if at_end and index < len(self._summaries) else None
         match_over = at_end and self.finished and index == self.hands - 1
         # Everyone saw what was left when the hand was scored.
         cards = tuple(
             held if seat in (None, other) or summary else None for other, held in enumerate(now.held)
         )
-        lines, news = self._lines(index, so_far, seat, summary, match_over)
+        lines, starts = self._story(index, seat)
+        told = starts[position + 1]
         snapshot = Snapshot(
             Phase.FINISHED if match_over else Phase.TABLE,
             terms=terms_of(self._state.charter),
             players=self._players(index, now, seat, summary),
-            lines=lines,
+            lines=tuple(lines[max(0, told - LINES_KEPT) : told]),
             status="The log stops here." if at_end and index == self.hands - 1 and not match_over else "",
             watching=seat is None,
             hand_number=self.number(index),
@@ -111,7 +111,7 @@ class Replay:
             log=self._audit.path,
             fingerprint=fingerprint(self._state.head) if match_over else "",
         )
-        return Moment(snapshot, cards, lines[len(lines) - news :], summary)
+        return Moment(snapshot, cards, tuple(lines[starts[position] : told]), summary)
 
     def _players(
         self, index: int, now: Position, me: int | None, summary: HandSummary | None
@@ -138,34 +138,33 @@ class Replay:
             return Presence.ABSENT
         return Presence(self._state.out.get(peer, Presence.ABSENT.value))
 
-    def _lines(
-        self,
-        index: int,
-        so_far: Sequence[Position],
-        me: int | None,
-        summary: HandSummary | None,
-        match_over: bool,
-    ) -> tuple[tuple[Line, ...], int]:
-        """The story of the hand so far, and how many of its lines are new."""
-        story, names, state, told = Story(), self.names, self._state, 0
+    def _tell(self, index: int, me: int | None) -> tuple[list[Line], list[int]]:
+        """The story of a whole hand, and how many of its lines come before each position and the end."""
+        names, state, walk = self.names, self._state, self._positions(index)
+        lines: list[Line] = []
+
+        def add(kind: Literal["move", "table", "alert"], *texts: str) -> None:
+            for text in texts:
+                lines.append(Line(len(lines) + 1, kind, text))
+
         if index == 0:
-            for text in narrate.dealer_draw_words(state.dealer_draw, names):
-                story.add("table", text)
-        if so_far[0].hand.starter:
-            story.add("table", narrate.deal_words(self.number(index), so_far[0].hand, names))
-        for count, position in enumerate(so_far):
-            told = story.count if count else 0
+            add("table", *narrate.dealer_draw_words(state.dealer_draw, names))
+        if walk[0].hand.starter:
+            add("table", narrate.deal_words(self.number(index), walk[0].hand, names))
+        starts = [0]
+        for position in walk:
             for event, drawn in position.news:
                 seen = drawn if isinstance(event, Drew) and me in (None, event.seat) else ()
-                story.add(
+                add(
                     "alert" if isinstance(event, Left) else "move",
                     narrate.event_words(event, names, None, seen),
                 )
-        if summary:
-            story.add("table", narrate.hand_end_words(summary.number, summary.end, summary.winners, names))
-        if match_over:
-            story.add("table", narrate.match_words(state.match.winners, state.match.totals, names))
-        return story.lines, story.count - told
+            starts.append(len(lines))
+        for summary in self._summaries[index : index + 1]:
+            add("table", narrate.hand_end_words(summary.number, summary.end, summary.winners, names))
+        if self.finished and index == self.hands - 1:
+            add("table", narrate.match_words(state.match.winners, state.match.totals, names))
+        return lines, [*starts[:-1], len(lines)]
 
 
 def _view(now: Position, seat: int) -> SeatView | None:

@@ -2,7 +2,10 @@
 
 import pytest
 
+from eights.client.audit.compare import compare
+from eights.client.audit.examine import examine
 from eights.net.steps.state import Stage
+from eights.net.table.messages import BODIES, FRAMES, Step
 from tests.client.audit.ring import Ring, log_bytes
 from tests.client.audit.support import PLAIN, eights, frames_of, recorded
 
@@ -47,28 +50,24 @@ def test_a_tail_that_a_roll_dropped_is_no_fork(audit):
 
 
 def test_but_it_is_if_it_shows_that_a_voter_hid_its_move(audit):
-    ring = in_play().moves(1)
-    (mover,), earlier = ring.state.writers, ring.state.step
-    longer = ring.fork().until(lambda state: state.step > earlier + 1)
-    (second,) = ring.fork().until(lambda state: state.step > earlier).state.writers[:1]
+    ring = in_play()
+    earlier, longer = ring.state.step, ring.fork()
+    longer.step()
+    hiders = longer.state.writers  # they sign on top of that step, and then report a log without it
+    longer.step()
     for rings in (longer, ring.roll()), (ring, longer):
         run, [(step, cheats)] = audit(*rings)
-        assert (run.code, step) == (1, earlier) and set(cheats.values()) == {"hidden-head"}
-        assert second in cheats and (mover not in cheats or mover == second)
+        assert (run.code, step, cheats) == (1, earlier, dict.fromkeys(hiders, "hidden-head"))
 
 
 def test_two_moves_on_one_head_name_who_signed_both(audit):
     ring = in_play()
     (mover,), name = ring.state.writers, ring.state.charter.name_of(ring.state.writers[0])
-    run, [(step, cheats)] = audit(ring.fork().finish(), ring.fork().moves(0).fork().until(past(ring)))
+    run, [(step, cheats)] = audit(ring.fork().finish(), ring.fork().moves(1))
     assert (run.code, step, cheats[mover]) == (1, ring.state.step, "two-entries")
     assert (
         run.out.startswith("INVALID.") and "signed both sides" in run.out and f"{name} signed two" in run.out
     )
-
-
-def past(ring):
-    return lambda state: state.step > ring.state.step
 
 
 def test_two_groups_that_both_finish_name_only_the_voter_in_both(audit):
@@ -86,6 +85,17 @@ def test_the_side_of_a_cheat_that_the_table_removed_is_no_fork(tmp_path):
     run = eights("audit", recorded("two_faced"), stale, "--json")
     assert [log["verdict"] for log in run.json["logs"]] == ["valid", "unfinished"]
     assert (run.code, run.json["forks"]) == (3, [])
+
+
+def test_a_file_that_changes_after_its_verification_frames_nobody(tmp_path):
+    ring = in_play()
+    paths = [ring.write(tmp_path / "short"), ring.fork().finish().write(tmp_path / "long")]
+    audits = [examine(path) for path in paths]
+    *frames, last = ring.frames
+    first, *others = FRAMES.decode(last).entries
+    forged = first._replace(body=BODIES.encode(BODIES.decode(first.body)._replace(payload=b"")))
+    paths[0].write_bytes(log_bytes([*frames, FRAMES.encode(Step((forged, *others)))]))
+    assert [fork.cheats for fork in compare(audits)[0].forks] == [{}]
 
 
 def test_other_tables_are_not_compared(audit):

@@ -117,6 +117,8 @@ def test_a_dropped_repeated_swapped_or_foreign_entry_within_a_step():
         for changed in *([step] for step in steps), [Branch((a, b))], [a, b], [Exhibit((a,)), Step((a, b))]:
             data = log_bytes([*frames[:index], *map(FRAMES.encode, changed), *frames[index + 1 :]])
             assert refused(data) == "invalid"
+        for step in steps:  # and as the last thing in the file
+            assert refused(log_bytes([*frames[:index], FRAMES.encode(step)])) == "invalid"
 
 
 def test_honest_messages_shown_as_evidence_frame_nobody():
