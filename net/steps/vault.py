@@ -5,6 +5,7 @@ from dataclasses import replace
 from random import Random
 
 from eights.engine.cards import Card, cards_in, mask_of, twins
+from eights.engine.errors import EightsError
 from eights.engine.moves import Move, Play
 from eights.engine.view import SeatView
 from eights.net.cards.cipher import Cipher
@@ -16,6 +17,14 @@ from eights.net.steps import statements
 from eights.net.steps.dealer import commitment
 from eights.net.steps.state import Stage, State
 from eights.net.steps.statements import BlindPayload, HoldPayload, MovePayload
+
+
+class PlayedElsewhere(EightsError):
+    def __init__(self) -> None:
+        super().__init__(
+            "This seat has been played from another copy of its saved table, which has the keys to its "
+            "cards. Resume from that copy."
+        )
 
 
 class Vault:
@@ -70,9 +79,9 @@ class Vault:
             case Stage.COMMIT:
                 return commitment(state.table, me, scalar_bytes(self._fresh(state.attempt)))
             case Stage.REVEAL:
-                return scalar_bytes(self.secrets[state.attempt])
+                return scalar_bytes(self._secret(state.attempt))
             case Stage.RETURN:
-                return scalar_bytes(self.secrets[state.debts[me].deck.attempt])
+                return scalar_bytes(self._secret(state.debts[me].deck.attempt))
             case Stage.KEYS:
                 self._opened.clear()
                 return prove_key(context, self._fresh(state.attempt), rng)
@@ -120,12 +129,18 @@ class Vault:
         return self.secrets[attempt]
 
     def _key(self, state: State) -> int:
-        return self.secrets[state.live_deck.attempt]
+        return self._secret(state.live_deck.attempt)
+
+    def _secret(self, attempt: bytes) -> int:
+        if attempt not in self.secrets:
+            raise PlayedElsewhere
+        return self.secrets[attempt]
 
     def _open(self, cipher: Cipher, attempt: bytes) -> Card:
         card = self._opened.get(cipher)
         if card is None:
-            card = cipher.open(self.secrets[attempt])
-            assert card is not None, "every shuffle and token beneath it was verified"
+            card = cipher.open(self._secret(attempt))
+            if card is None:  # every shuffle and token beneath it was verified, so the key is the wrong one
+                raise PlayedElsewhere
             self._opened[cipher] = card
         return card

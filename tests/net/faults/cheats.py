@@ -130,7 +130,7 @@ def entry_that_names_another_step(peer, state):
 
 @forger("bad-key-proof", Stage.KEYS)
 def proof_from_another_seat(peer, state):
-    return prove_key(state.context(peer.me - 1), new_secret(peer._rng), peer._rng)
+    return prove_key(state.context(peer.me ^ 1), new_secret(peer._rng), peer._rng)
 
 
 @forger("bad-key-proof", Stage.KEYS)

@@ -3,6 +3,7 @@
 import pytest
 
 from eights.net.steps.state import Stage
+from eights.net.steps.vault import PlayedElsewhere
 from eights.net.table.messages import Branch, Commit, Entry, Here, Pick, Value, head_after, sign
 from eights.net.table.peer import Outcome
 from tests.net.faults import roles
@@ -120,6 +121,17 @@ def test_one_key_on_both_sides_voids_the_hand_and_costs_the_match():
         seat,
         state.results[1].hand.dealer,
     )
+
+
+def test_a_seat_resumed_from_an_old_copy_says_so():
+    world = World(0, 3, kinds={2: roles.Rogue})
+    backup = list(world[2].store.durable)
+    world.hold_moves(True)
+    world.until(lambda: world[2].state.stage is Stage.MOVE)
+    world[2].store.durable = backup + world[2].store.frames()[1:]
+    world[2].restart()
+    with pytest.raises(PlayedElsewhere, match="another copy"):
+        world[2].peer.view(2)
 
 
 def test_a_fork_in_the_next_hands_keys_voids_nothing():

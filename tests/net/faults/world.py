@@ -8,6 +8,7 @@ from eights.engine.moves import Play
 from eights.engine.rules import rules_from_data
 from eights.engine.rules_file import load_rules
 from eights.net.identity import Identity
+from eights.net.steps.vault import PlayedElsewhere
 from eights.net.table.charter import PROTOCOL_VERSION, Charter, Member, Seat, SignedCharter, rules_text
 from eights.net.table.peer import Peer
 from tests.net.faults.referee import Referee
@@ -108,6 +109,9 @@ class Machine:
                 action()
                 self.world.referee.inspect(self)
             except Crash:
+                self.crash()
+            except PlayedElsewhere:
+                assert not self.honest
                 self.crash()
 
     def wake(self):
