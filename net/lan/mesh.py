@@ -201,6 +201,19 @@ class Mesh:
         """Wait until those in reach have all that was sent, or for CLOSE_SECONDS."""
         if self._context.closed:
             return
+        try:
+            self._say_goodbye()
+        finally:  # even on Ctrl-C: left to the garbage collector, the monitored socket can hang the exit
+            for peer in self._links.values():
+                peer.hang_up(0.05 if peer.answers(monotonic()) else 0)
+            self._links.clear()
+            self._router.monitor(None, 0)
+            self._router.close(linger=50)
+            self._monitor.close()
+            self._zap.close()
+            self._context.term()
+
+    def _say_goodbye(self) -> None:
         now = monotonic()
         deadline = now + CLOSE_SECONDS
         waiting = [peer for peer in self._links.values() if now - peer.heard < SILENCE_SECONDS]
@@ -209,14 +222,6 @@ class Mesh:
             peer.parted |= not self._send(peer, _BYE)
         while not all(peer.parted for peer in waiting) and (left := deadline - monotonic()) > 0:
             self._turn(left, ())
-        for peer in self._links.values():
-            peer.hang_up(0.05 if peer.answers(now) else 0)
-        self._links.clear()
-        self._router.monitor(None, 0)
-        self._router.close(linger=50)
-        self._monitor.close()
-        self._zap.close()
-        self._context.term()
 
     def _socket(self, kind: int) -> _Socket:
         made = self._context.socket(kind)

@@ -5,6 +5,7 @@ import socket
 import threading
 import time
 from contextlib import ExitStack, closing
+from unittest.mock import Mock
 
 import pytest
 import zmq
@@ -319,6 +320,16 @@ def test_closing_does_not_wait_for_ever(bench):
         ana.send(ben.link, bytes(MAX_PACKET))
     ana.close()
     bench.stack.enter_context(closing(Mesh(ana.identity, ana.port, HERE)))  # the port is free again
+
+
+def test_an_interrupted_close_still_frees_everything(bench, patient, monkeypatch):
+    monkeypatch.setattr(mesh, "CLOSE_SECONDS", 1)
+    ana, ben = bench.node(), bench.node()
+    ana.call(ben)
+    ana._turn = Mock(side_effect=KeyboardInterrupt)
+    with pytest.raises(KeyboardInterrupt):
+        ana.close()
+    bench.stack.enter_context(closing(Mesh(ana.identity, ana.port, HERE)))
 
 
 def test_another_socket_ends_the_wait(bench):
