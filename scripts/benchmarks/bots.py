@@ -67,15 +67,16 @@ def _rate(play_game: Callable[[], int]) -> float:
 
 
 def _rlcard_game() -> Callable[[], int]:
-    """The bare game, without the environment that encodes observations."""
+    """Its fastest loop: `step` also builds an observation, which takes longer than the move."""
     from rlcard.games.uno.game import UnoGame
 
     game, choice = UnoGame(num_players=SEATS), Random().choice
 
     def play() -> int:
-        moves, (state, _) = 0, game.init_game()
+        moves = 0
+        game.init_game()
         while not game.is_over():
-            state, _ = game.step(choice(state["legal_actions"]))
+            game.round.proceed_round(game.players, choice(game.get_legal_actions()))
             moves += 1
         return moves
 

@@ -4,20 +4,18 @@ import os
 import shutil
 import subprocess
 import sys
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
-from eights.net.store.logfile import FORMAT_VERSION, SUFFIX
-from eights.net.table.charter import PROTOCOL_VERSION
+from eights.net.store.logfile import SUFFIX
 from scripts.benchmarks.figures import Row, Target, duration, in_mul, ratio, spread
 from scripts.benchmarks.local_table import LocalTable
+from scripts.benchmarks.matches import LONG, long_match
 from scripts.benchmarks.terminals import Room, open_room, scratch, scratch_lan
-from tests.lan.harness import EIGHTS, Host
+from tests.lan.harness import EIGHTS, Host, has_namespaces
 
-CACHE = Path(tempfile.gettempdir(), f"eights-bench-{os.getuid()}-v{PROTOCOL_VERSION}.{FORMAT_VERSION}")
 PEERS = 4
 A_HAND = Target("<=", 4_000)
 VALID_EXITS = (0, 3)  # finished, and unfinished
@@ -46,10 +44,10 @@ def audit_rows(long: bool) -> Iterator[Row]:
         _stage(folder, 20, 20)
         short = _audit_rows(folder, 20, 5)
     yield from short
-    if long:
-        yield from (rows := _audit_rows(_last_hand_of(1_000), 999, 1))
+    if long and has_namespaces():
+        yield from (rows := _audit_rows(long_match(), LONG, 1))
         for what, index, bound in [("time for a hand", 0, 1.1), ("memory", 2, 1.25)]:
-            yield ratio(f"{what}, 999 hands over 20", rows[index], short[index], Target("<=", bound))
+            yield ratio(f"{what}, {LONG:,} hands over 20", rows[index], short[index], Target("<=", bound))
 
 
 def _audit_rows(folder: Path, hands: int, runs: int) -> list[Row]:
@@ -60,7 +58,7 @@ def _audit_rows(folder: Path, hands: int, runs: int) -> list[Row]:
         usages.append(_audit(folder))
         return usages[-1].wall / hands
 
-    what, cores = f"audit of {hands} hands", len(os.sched_getaffinity(0))
+    what, cores = f"audit of {hands:,} hands", len(os.sched_getaffinity(0))
     busy = Target(">=", 0.8 * cores) if hands > 20 else None  # start-up runs on one core
     return [
         in_mul(f"{what}: each hand", each_hand, runs, A_HAND),
@@ -70,25 +68,27 @@ def _audit_rows(folder: Path, hands: int, runs: int) -> list[Row]:
 
 
 def late_rows(long: bool) -> Iterator[Row]:
-    for hands, runs in [(20, 5), (1_000, 1)] if long else [(20, 5)]:
-        with scratch_lan(PEERS + 1) as lan, open_room() as room:
-            shutil.copytree(_last_hand_of(hands), lan.folder, dirs_exist_ok=True)
-            audit = median(_audit(lan.folder).wall for _ in range(runs))
-            *staying, returning, spectator = lan.hosts
-            for terminal in [room.eights(host, "resume", "--plain") for host in staying]:
-                room.hear(terminal, "under way")
-            times = {
-                "resume": [_arrive(room, returning, "resume") for _ in range(runs)],
-                "watch": [_arrive(room, spectator, "watch", "--name", "Eli") for _ in range(runs)],
-            }
-        for command, seconds in times.items():
-            yield Row(
-                f"`{command}` in hand {hands:,} of {hands:,}, over the log's audit",
-                median(seconds) / audit,
-                "x",
-                Target("<=", 1) if hands == 20 else None,
-                f"{spread(seconds)}; audit {duration(audit)}",
-            )
+    with scratch() as folder:
+        _stage(folder, 20, 19)
+        yield from _late_rows(folder, "in hand 20 of 20", 5, Target("<=", 1))
+    if long:
+        yield from _late_rows(long_match(), f"after {LONG:,} hands", 1, None)
+
+
+def _late_rows(homes: Path, when: str, runs: int, target: Target | None) -> Iterator[Row]:
+    with scratch_lan(PEERS + 1) as lan, open_room() as room:
+        shutil.copytree(homes, lan.folder, dirs_exist_ok=True)
+        audit = median(_audit(lan.folder).wall for _ in range(runs))
+        *staying, returning, spectator = lan.hosts
+        for terminal in [room.eights(host, "resume", "--plain") for host in staying]:
+            room.hear(terminal, "Rules:")
+        times = {
+            "resume": [_arrive(room, returning, "resume") for _ in range(runs)],
+            "watch": [_arrive(room, spectator, "watch", "--name", "Eli") for _ in range(runs)],
+        }
+    for command, seconds in times.items():
+        detail = f"{spread(seconds)}; audit {duration(audit)}"
+        yield Row(f"`{command}` {when}, over the log's audit", median(seconds) / audit, "x", target, detail)
 
 
 def _arrive(room: Room, host: Host, *arguments: str) -> float:
@@ -107,22 +107,10 @@ def _stage(folder: Path, hands: int, played: int) -> None:
         table.play_until(played)
 
 
-def _last_hand_of(hands: int) -> Path:
-    """The data folders of a match whose last hand has just been dealt. They are kept for the next run."""
-    folder = CACHE / str(hands)
-    if not folder.exists():
-        print(f"Playing {hands:,} hands, to keep in {folder}", file=sys.stderr)
-        CACHE.mkdir(mode=0o700, exist_ok=True)
-        draft = Path(tempfile.mkdtemp(dir=CACHE))
-        _stage(draft, hands, hands - 1)
-        draft.rename(folder)
-    return folder
-
-
 def _audit(folder: Path) -> Usage:
     log = next(folder.glob(f"home1/logs/*{SUFFIX}"))
     command = [sys.executable, "-S", "-c", _LAUNCHER, EIGHTS, "audit", str(log)]
     done = subprocess.run(command, capture_output=True, text=True)
     if done.returncode not in VALID_EXITS:
-        raise RuntimeError(f"the audit failed; is {CACHE} stale?\n{done.stdout}{done.stderr}")
+        raise RuntimeError(f"the audit of {log} failed:\n{done.stdout}{done.stderr}")
     return Usage(*map(float, done.stdout.splitlines()[-1].split()))

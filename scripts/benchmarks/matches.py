@@ -1,14 +1,28 @@
 """Whole matches between real programs with `--auto`, and the pause that a leaver causes."""
 
+import os
+import re
+import shutil
+import sys
+import tempfile
 import time
 from collections.abc import Iterator
+from pathlib import Path
 from typing import NamedTuple
 
 from eights.engine.rules_file import PRESETS
+from eights.net.store.logfile import SUFFIX
+from eights.net.table.charter import MAX_SECONDS
 from scripts.benchmarks.figures import BEST_PEER_DEAL, Row, Target, in_mul
 from scripts.benchmarks.local_table import NAMES
 from scripts.benchmarks.screens import DELAY
 from scripts.benchmarks.terminals import ENTER, PATIENCE, open_room, scratch_lan
+from tests.lan.harness import Lan
+from tests.lan.program import Program
+
+LONG = 1_000  # hands
+_KEPT = Path(tempfile.gettempdir(), f"eights-bench-{os.getuid()}-long-match")
+_LOGS = f"home*/logs/*{SUFFIX}"
 
 
 class Seconds(NamedTuple):
@@ -25,7 +39,7 @@ def rows(long: bool) -> Iterator[Row]:
     yield in_mul(f"1 hand, 4 peers, {DELAY} ms delay", lambda: _match(4, delay=DELAY).hand, 3)
     yield in_mul("each of 20 hands, 4 peers", lambda: _match(4, 20).hand, 1, peer)
     if long:
-        yield in_mul("each of 1,000 hands, 4 peers", lambda: _match(4, 1_000).hand, 1, peer)
+        yield in_mul(f"each of {LONG:,} hands, 4 peers", _play_long_match, 1, peer)
     yield from map(_preset_row, PRESETS)
     yield in_mul("`leave` to the next turn, 4 peers", lambda: _rebuild(4), 3)
     yield in_mul("`leave` to the next turn, 10 peers", lambda: _rebuild(10), 1)
@@ -37,22 +51,49 @@ def _preset_row(preset: str) -> Row:
 
 def _match(size: int, hands: int = 1, rules: str = "classic", delay: float = 0) -> Seconds:
     with scratch_lan(size, delay) as lan:
-        logs = [lan.folder / f"{host.number}.eights" for host in lan.hosts]
-        terms = ["--players", size, "--hands", hands, "--rules", rules]
         launched = time.time()
-        programs = [
-            host.start(
-                *(["host", *terms] if host.number == 1 else ["join"]), "--auto", "--name", name, "--log", log
-            )
-            for host, name, log in zip(lan.hosts, NAMES, logs, strict=False)
-        ]
-        while not any(log.exists() for log in logs) and all(program.running for program in programs):
-            time.sleep(0.002)
-        started = time.time()
+        programs, started = _start(lan, "--hands", hands, "--rules", rules)
         for program in programs:
-            if program.wait(PATIENCE + 5 * hands):
+            if program.wait(PATIENCE):
                 raise RuntimeError(program.report())
-        return Seconds((max(log.stat().st_mtime for log in logs) - started) / hands, time.time() - launched)
+        sealed = max(log.stat().st_mtime for log in lan.folder.glob(_LOGS))
+        return Seconds((sealed - started) / hands, time.time() - launched)
+
+
+def long_match() -> Path:
+    """The data folders of four players who were cut off just after `LONG` hands."""
+    if not _KEPT.exists():
+        _play_long_match()
+    return _KEPT
+
+
+def _play_long_match() -> float:
+    """Returns the seconds for each hand. The folders are kept, so that other runs need not wait for them."""
+    print(f"Playing {LONG:,} hands, to keep in {_KEPT}", file=sys.stderr)
+    with scratch_lan(4) as lan:
+        programs, started = _start(lan, "--hands", 2 * LONG, "--grace", MAX_SECONDS)
+        while not re.search(rf"Hand {LONG + 1}\b", programs[0].output):
+            if not all(program.running for program in programs):
+                raise RuntimeError("\n".join(program.report() for program in programs))
+            time.sleep(0.5)
+        seconds = time.time() - started
+        for program in programs:
+            program.kill()
+        shutil.rmtree(_KEPT, ignore_errors=True)
+        _KEPT.mkdir(mode=0o700)
+        shutil.copytree(lan.folder, _KEPT, dirs_exist_ok=True)
+    return seconds / LONG
+
+
+def _start(lan: Lan, *terms: object) -> tuple[list[Program], float]:
+    """Seat an `--auto` player at each computer. Also returns when the first of them began its log."""
+    programs = []
+    for host, name in zip(lan.hosts, NAMES, strict=False):
+        command = ["host", "--players", len(lan.hosts), *terms] if host.number == 1 else ["join"]
+        programs.append(host.start(*command, "--auto", "--name", name))
+    while not any(lan.folder.glob(_LOGS)) and all(program.running for program in programs):
+        time.sleep(0.003)
+    return programs, time.time()
 
 
 def _rebuild(size: int) -> float:

@@ -8,7 +8,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from statistics import median
 
-from eights.net.store.logfile import CutShort, NotALog, read_frames
+from eights.net.codec import Malformed
+from eights.net.store.logfile import NotALog, read_frames
 from scripts.benchmarks.figures import Row, Target, duration, in_mul, percentile
 from scripts.benchmarks.local_table import BIG_HAND, HOARDING, NAMES, LocalTable
 from scripts.benchmarks.terminals import ENTER, Room, Terminal, open_room, scratch_lan
@@ -115,7 +116,7 @@ def _leave_lobby(room: Room) -> None:
 
 
 def _frames_in(log: Path) -> int:
-    with suppress(FileNotFoundError, NotALog, CutShort), log.open("rb") as file:
+    with suppress(FileNotFoundError, NotALog, Malformed), log.open("rb") as file:
         return sum(1 for _ in read_frames(file, log))
     return 0  # it is being written just now
 
