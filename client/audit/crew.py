@@ -7,7 +7,7 @@ log is verified again by one process alone, so that only a full verification eve
 
 import os
 import signal
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from multiprocessing.connection import Connection
 
 BYTES_PER_PROCESS = 500_000  # about six hands: with less to do, it does not repay its start
+
+_Word = tuple[int, bytes | None]  # a log's place in the list and, if this share of it holds, its checksum
 
 
 def examine_all(
@@ -42,18 +44,18 @@ def total_size(paths: Sequence[Path]) -> int:
 
 
 class _Helper:
-    def __init__(self, pipe: "Connection") -> None:
-        self._reports = self._read(pipe)
+    def __init__(self, receive: Callable[[], _Word]) -> None:
+        self._reports = self._read(receive)
 
     def passed(self, index: int) -> bytes | None:
         """What it read of that log, if its share holds. Reports that nobody asked for are passed over."""
         return next((checksum for number, checksum in self._reports if number == index), None)
 
     @staticmethod
-    def _read(pipe: "Connection") -> Iterator[tuple[int, bytes | None]]:
+    def _read(receive: Callable[[], _Word]) -> Iterator[_Word]:
         with suppress(EOFError, OSError):  # it has died, and vouches for nothing more
             while True:
-                yield pipe.recv()
+                yield receive()
 
 
 def _settle(
@@ -105,7 +107,7 @@ def _start(running: ExitStack, paths: Sequence[Path], share: int, shares: int) -
     running.enter_context(receiver)
     running.callback(process.join)
     running.callback(process.terminate)
-    return _Helper(receiver)
+    return _Helper(receiver.recv)
 
 
 def _cores() -> int:
