@@ -130,7 +130,8 @@ class Box:
         return cheats
 
     def cited_by(self, vote: Note[Vote]) -> list[Item]:
-        return [self.valid[name] for name in _cited(vote)]
+        """A HERE's lock is missing if a second copy of its author's seat signed that COMMIT."""
+        return [self.valid[name] for name in _cited(vote) if name in self.valid]
 
     def closure(self, items: Iterable[Item]) -> list[Item]:
         """These, and all that they rest on; each once, after everything that it cites."""

@@ -68,7 +68,7 @@ class Loser(Rogue):
     done = False
 
     def _act(self):
-        if self.state.stage is not Stage.OVER:
+        if self.state.stage is not Stage.OVER or self.state.rolls:
             return super()._act()
         if not self.done:
             self.done, table = True, self.state.table
