@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 from prompt_toolkit.application import Application
 from prompt_toolkit.data_structures import Point
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.key_binding.bindings.mouse import load_mouse_bindings
 from prompt_toolkit.keys import Keys
 from prompt_toolkit.layout import Layout, Window
 from prompt_toolkit.layout.mouse_handlers import MouseHandlers
@@ -31,6 +32,7 @@ ESCAPE_SECONDS = 0.05  # how long a lone Esc could still be the start of an arro
 _WHEEL = {MouseEventType.SCROLL_UP: -1, MouseEventType.SCROLL_DOWN: 1}
 _NO_REDRAW = NotImplemented  # how a handler tells prompt_toolkit that it has seen to that itself
 _SAVE_TITLE, _RESTORE_TITLE = "\x1b[22;0t", "\x1b[23;0t"
+(_PARSE_MOUSE_REPORT,) = load_mouse_bindings().get_bindings_for_keys((Keys.Vt100MouseEvent,))
 
 T = TypeVar("T")
 
@@ -46,6 +48,7 @@ class FullScreen(Window):
         self._next_frame: asyncio.TimerHandle | None = None
         bindings = KeyBindings()
         bindings.add(Keys.Any)(self._on_key)
+        bindings.add(Keys.Vt100MouseEvent)(_on_mouse_report)
         self._app: Application[None] = Application(
             Layout(self),
             include_default_pygments_style=False,
@@ -167,6 +170,13 @@ class FullScreen(Window):
     def _exit(self) -> None:
         if self._app.is_running and not self._app.is_done:
             self._app.exit()
+
+
+def _on_mouse_report(event: KeyPressEvent) -> object:
+    """prompt_toolkit takes a pasted colour code for a mouse report, and then fails to parse it."""
+    with suppress(ValueError, KeyError):
+        return _PARSE_MOUSE_REPORT.handler(event)
+    return _NO_REDRAW
 
 
 def _raise(error: Exception) -> None:

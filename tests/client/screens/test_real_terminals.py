@@ -126,6 +126,13 @@ def test_a_fault_restores_the_terminal(console, broken):
     assert b"ZeroDivisionError" in ana.output and b"Traceback" not in ana.output
 
 
+def test_colour_codes_pasted_without_brackets_are_not_mouse_reports(console):
+    ana = console([EIGHTS, "--interface", "127.0.0.1"])
+    ana.expect("What is your name?")
+    ana.send("\x1b[31mAn\x1b[M~~~a\x1b[0mbel")
+    ana.expect("Anabel")
+
+
 def test_resizing_and_no_color(console):
     ana = console(SOLO, NO_COLOR="1")
     ana.expect("Who deals?")
