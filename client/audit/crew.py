@@ -18,7 +18,7 @@ from eights.net.store.logfile import NotALog
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
 
-BYTES_PER_PROCESS = 500_000  # about six hands: with less to do, it does not repay its start
+BYTES_PER_PROCESS = 1_000_000  # about ten hands: with less to do, it does not repay its start
 
 _Word = tuple[int, bytes | None]  # a log's place in the list and, if this share of it holds, its checksum
 
