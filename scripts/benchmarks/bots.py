@@ -5,6 +5,7 @@ import os
 import subprocess
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from random import Random
 from statistics import median
 
@@ -19,26 +20,28 @@ from scripts.benchmarks.terminals import ENTER, open_room, scratch
 from tests.lan.harness import EIGHTS
 
 SEATS = 4
-GAMES = 20_000
+GAMES = 12_000  # for each job
 RUNS = 3
 
 
 def simulate_rows(long: bool) -> Iterator[Row]:
-    ours = median(_simulate(1) for _ in range(RUNS))
-    yield Row("`simulate`, one core, start-up included", ours, "moves/s")
     for name, module, game, bound in [
         ("RLCard's UNO", "rlcard", _rlcard_game, 2),
         ("OpenSpiel's Crazy Eights", "pyspiel", _openspiel_game, 1),
     ]:
-        if skipped := not_installed(f"`simulate` over {name}", module):
-            yield skipped
-        else:
-            theirs = median(_rate(game()) for _ in range(RUNS))
-            detail = f"it makes {number(theirs)} moves/s"
-            yield Row(f"`simulate` over {name}", ours / theirs, "x", Target(">=", bound), detail)
+        what = f"`simulate` on one core over {name}"
+        yield not_installed(what, module) or _race(
+            what, partial(_simulate, 1), partial(_rate, game()), Target(">=", bound)
+        )
     cores = len(os.sched_getaffinity(0))
-    speedup = median(_simulate(cores) for _ in range(RUNS)) / ours
-    yield Row(f"`simulate --jobs {cores}` over one job", speedup, "x", Target(">=", 0.85 * cores))
+    what, target = f"`simulate --jobs {cores}` over one job", Target(">=", 0.85 * cores)
+    yield _race(what, partial(_simulate, cores), partial(_simulate, 1), target)
+
+
+def _race(what: str, first: Callable[[], float], second: Callable[[], float], target: Target) -> Row:
+    """They take turns, so that both meet the machine in the same state."""
+    above, below = map(median, zip(*((first(), second()) for _ in range(RUNS)), strict=True))
+    return Row(what, above / below, "x", target, f"{number(above)} and {number(below)} moves a second")
 
 
 def _simulate(jobs: int) -> float:

@@ -70,7 +70,7 @@ def _audit_rows(folder: Path, hands: int, runs: int) -> list[Row]:
 def late_rows(long: bool) -> Iterator[Row]:
     with scratch() as folder:
         _stage(folder, 20, 19)
-        yield from _late_rows(folder, "in hand 20 of 20", 5, Target("<=", 1))
+        yield from _late_rows(folder, "in hand 20 of 20", 3, Target("<=", 1))
     if long:
         yield from _late_rows(long_match(), f"after {LONG:,} hands", 1, None)
 

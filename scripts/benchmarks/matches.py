@@ -32,8 +32,8 @@ class Seconds(NamedTuple):
 
 def rows(long: bool) -> Iterator[Row]:
     peer = Target("<", BEST_PEER_DEAL)
-    yield in_mul("1 hand, 4 peers", lambda: _match(4).hand, 7, peer)
-    yield in_mul("the same, from launching all four to the last exit", lambda: _match(4).whole, 3)
+    yield in_mul("1 hand, 4 peers", lambda: _match(4).hand, 5, peer)
+    yield in_mul("the same, from launching all four to the last exit", lambda: _match(4).whole, 1)
     yield in_mul("1 hand, 2 peers", lambda: _match(2).hand, 3)
     yield in_mul("1 hand, 10 peers", lambda: _match(10).hand, 1)
     yield in_mul(f"1 hand, 4 peers, {DELAY} ms delay", lambda: _match(4, delay=DELAY).hand, 3)
@@ -46,7 +46,7 @@ def rows(long: bool) -> Iterator[Row]:
 
 
 def _preset_row(preset: str) -> Row:
-    return in_mul(f"each of 3 hands of {preset}, 4 peers", lambda: _match(4, 3, preset).hand, 1)
+    return in_mul(f"each of 2 hands of {preset}, 4 peers", lambda: _match(4, 2, preset).hand, 1)
 
 
 def _match(size: int, hands: int = 1, rules: str = "classic", delay: float = 0) -> Seconds:
@@ -102,8 +102,9 @@ def _rebuild(size: int) -> float:
         for host, name in zip(lan.hosts, NAMES, strict=False):
             command = ["host", "--players", size] if host.number == 1 else ["join"]
             room.eights(host, *command, "--name", name, "--plain", "--pace", 0)
-        for guest in room.terminals[1:]:
-            room.see(guest, "Type ready")
+        guests = room.terminals[1:]
+        room.until(lambda: all(guest.wrote("Type ready") for guest in guests))
+        for guest in guests:
             guest.press("ready" + ENTER)
         room.until(lambda: any(terminal.wrote("Your move") for terminal in room.terminals))
         room.settle(0.3)

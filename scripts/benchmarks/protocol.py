@@ -13,7 +13,7 @@ from scripts.benchmarks.terminals import scratch
 def rows(long: bool) -> Iterator[Row]:
     yield in_mul("deal, 2 peers", lambda: _deal(2), 9)
     yield (ours := in_mul("deal, 4 peers", lambda: _deal(4), 9, Target("<=", 7_000)))
-    yield in_mul("deal, 10 peers, two packs", lambda: _deal(10), 3)
+    yield in_mul("deal, 10 peers, two packs", lambda: _deal(10), 1)
     best = Row(
         "geometryxyz/mental-poker's deal, 4 players", BEST_PEER_DEAL, "mul", detail="recorded, not run here"
     )

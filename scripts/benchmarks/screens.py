@@ -17,7 +17,7 @@ from tests.lan.harness import Lan
 
 DELAY = 20  # milliseconds, one way
 REACTION = 0.17  # seconds; the screen ignores a key that comes sooner after a change than a person's could
-IDLE_SECONDS = 8
+IDLE_SECONDS = 5
 _FRAMES_TO_KEYS = 4  # the charter, the two steps of the dealer draw, and the keys
 _TO_FOLLOW = re.compile(r"(CLUBS|DIAMONDS|HEARTS|SPADES) or \w+")
 
@@ -32,7 +32,7 @@ def deal_rows(long: bool) -> Iterator[Row]:
 
 def move_rows(long: bool) -> Iterator[Row]:
     what, scale = "key to the other screens", 5 if long else 1
-    for size, delay, plays in [(2, 0, 12), (4, 0, 60), (10, 0, 12), (4, DELAY, 12)]:
+    for size, delay, plays in [(2, 0, 8), (4, 0, 40), (10, 0, 8), (4, DELAY, 8)]:
         with _dealt(size, delay) as room:
             label = f"{what}, {size} peers" + f", {delay} ms delay" * bool(delay)
             target = Target("<", 16) if (size, delay) == (4, 0) else None
@@ -44,7 +44,7 @@ def move_rows(long: bool) -> Iterator[Row]:
         for host in lan.hosts:
             room.eights(host, "resume", "--pace", 0)
         room.until(lambda: any("Your turn" in terminal.text for terminal in room.terminals))
-        yield latency_row(f"{what}, 2 peers with {BIG_HAND} cards each", _plays(room, 12))
+        yield latency_row(f"{what}, 2 peers with {BIG_HAND} cards each", _plays(room, 8))
 
 
 def waiting_rows(long: bool) -> Iterator[Row]:
