@@ -44,9 +44,13 @@ class Match:
         self.scores += (scores,)
         self.totals = tuple(total + score for total, score in zip(self.totals, scores, strict=True))
         self.dealer = (hand.dealer + 1) % len(seats)
+        self.end_if_due()
+        return scores
+
+    def end_if_due(self) -> None:
+        """Also to be called once all who came back have had their scores raised."""
         if len(self.scores) >= self.hands if self.hands else max(self.totals) >= self.pack.rules.target_score:
             self._finish()
-        return scores
 
     def leave(self, *seats: int) -> None:
         """These seats go at once, so none is left over to win. After the match, it changes no rank."""

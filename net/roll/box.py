@@ -23,7 +23,7 @@ from eights.net.table.messages import (
 )
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Charge:
     """An exhibit whose signatures have been checked."""
 
@@ -40,6 +40,12 @@ class Charge:
     def author(self) -> int:
         return self.notes[0].body.author
 
+    @property
+    def pick(self) -> Pick | None:
+        """The PICK, if the charge is that one is unjustified."""
+        body = self.notes[0].body
+        return body if len(self.notes) == 1 and isinstance(body, Pick) else None
+
 
 Item = Note[Any] | Charge
 
@@ -55,7 +61,7 @@ class Box:
         self.valid: dict[bytes, Item] = {}  # in an order in which each comes after all that it cites
         self.heres: dict[int, dict[int, Note[Here]]] = defaultdict(dict)  # by round and author
         self.picks: dict[tuple[int, Value], dict[int, Note[Pick]]] = defaultdict(dict)
-        self.proofs: dict[bytes, str] = {}  # the cheat that each valid charge proves
+        self.proofs: dict[Charge, str] = {}  # the cheat that each valid charge proves
         self.cheats: dict[int, Charge] = {}
         self.certificate: list[Note[Commit]] = []  # exactly a majority, once the roll is carried
         self._commits: dict[tuple[int, Value], dict[int, Note[Commit]]] = defaultdict(dict)
@@ -82,6 +88,9 @@ class Box:
     def signed_by(self, peer: int, kind: type, round: int) -> bool:
         return (kind, round) in self._signed[peer]
 
+    def has_pick(self, round: int) -> bool:
+        return any(picked_in == round for picked_in, _ in self.picks)
+
     def latest(self, peer: int, kind: type) -> Note[Any] | None:
         notes = [note for (signed, _), note in self._signed[peer].items() if signed is kind]
         return max(notes, key=lambda note: note.body.round, default=None)
@@ -101,11 +110,10 @@ class Box:
         if not heres:
             return [], []
         reach = within_reach(node for _, node in self.answers(heres).values())
-        charges = {
-            item.author: item
-            for item in map(self.valid.__getitem__, reversed(self.proofs))
-            if isinstance(item, Charge) and all(map(reach, self._nodes(self.closure([item]))))
-        }
+        charges: dict[int, Charge] = {}
+        for charge in self.proofs:
+            if charge.author not in charges and all(map(reach, self._nodes(self.closure([charge])))):
+                charges[charge.author] = charge
         return [here for here in heres if all(map(reach, self._nodes([here])))], list(charges.values())
 
     def value(self, heres: Sequence[Note[Here]], charges: Iterable[Charge]) -> Value:
@@ -117,14 +125,14 @@ class Box:
 
     def accusations(self) -> dict[int, str]:
         """What each cheat did, by all the evidence that I hold."""
-        return {peer: self.proofs[charge.id] for peer, charge in self.cheats.items()}
+        return {peer: self.proofs[charge] for peer, charge in self.cheats.items()}
 
     def convictions(self) -> dict[int, str]:
         """What each cheat did, by the case for the carried roll alone, so that an auditor says the same."""
         cheats = {}
         for item in self.closure(self.certificate):
             if isinstance(item, Charge):
-                cheats[item.author] = self.proofs[item.id]
+                cheats[item.author] = self.proofs[item]
             elif isinstance(item.body, Pick):
                 cheats = cheats_in_logs(self.answers(self._notes(item.body.heres))) | cheats
         return cheats
@@ -195,7 +203,7 @@ class Box:
     def _holds(self, item: Item) -> bool:
         if isinstance(item, Charge):
             if cheat := self._cheat(item):
-                self.proofs[item.id] = cheat
+                self.proofs[item] = cheat
             return bool(cheat)
         body = item.body
         if isinstance(body, Here):
@@ -215,9 +223,16 @@ class Box:
             for note in self._notes([here.lock.commit])
         )
 
+    def _charges(self, pick: Pick) -> list[Charge] | None:
+        """None unless it cites only charges, and one at most against each member."""
+        charges = {
+            item.author: item for name in pick.exhibits if isinstance(item := self.valid[name], Charge)
+        }
+        return list(charges.values()) if len(charges) == len(pick.exhibits) else None
+
     def _justified(self, pick: Pick) -> bool:
-        charges = [item for name in pick.exhibits if isinstance(item := self.valid[name], Charge)]
-        if len(charges) < len(pick.exhibits) or not self._is_majority(pick.heres, Here, pick.round):
+        charges = self._charges(pick)
+        if charges is None or not self._is_majority(pick.heres, Here, pick.round):
             return False
         heres = self._notes(pick.heres)
         reach = within_reach(node for _, node in self.answers(heres).values())
@@ -233,14 +248,13 @@ class Box:
         if len(charge.notes) == 2:
             return clash(*(note.body for note in charge.notes))
         (note,) = charge.notes
-        if isinstance(note.body, Pick) and note.body.epoch == self.chain.epoch:
-            return None if self._justified(note.body) else "unjustified-pick"
-        if isinstance(note.body, Entry):
-            entry = Note(note.id, note.body, note.signed)
-            self.chain.read(self.chain.nodes[entry.body.prev], entry, trusted=False)
-            self.chain.verify()
-            return self.chain.invalid[note.id][1] if note.id in self.chain.invalid else None
-        return None
+        body = note.body
+        if isinstance(body, Pick) and body.epoch == self.chain.epoch:
+            # Or one cheat could chain charges against itself until the roll outgrew any log.
+            charges = self._charges(body)
+            plain = charges is not None and not any(charge.pick for charge in charges)
+            return "unjustified-pick" if plain and not self._justified(body) else None
+        return self.chain.cheat_in(body) if isinstance(body, Entry) else None
 
     def _count(self, item: Item) -> None:
         self.valid[item.id] = item
@@ -266,9 +280,7 @@ class Box:
 
 
 def _cited(item: Item) -> tuple[bytes, ...]:
-    if isinstance(item, Charge):
-        return _cited(item.notes[0]) if len(item.notes) == 1 and isinstance(item.notes[0].body, Pick) else ()
-    match item.body:
+    match item.pick if isinstance(item, Charge) else item.body:
         case Here(lock=lock) if lock:
             return (lock.commit,)
         case Pick(heres=heres, exhibits=exhibits):

@@ -72,7 +72,7 @@ def compute(answers: Answers, cheats: Iterable[int]) -> Value:
     cut, forked = _cut([head for peer, head in heads.items() if peer not in reasons], list(heads.values()))
     back = [
         peer
-        for peer in cut.state.may_return
+        for peer in cut.state.welcome
         if cut.state.between_hands and sum(peer in here.add for here, _ in answers.values()) >= epoch.quorum
     ]
     members = sorted([peer for peer in epoch.members if peer not in reasons] + back)

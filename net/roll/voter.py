@@ -24,15 +24,15 @@ class Voter:
         self._clocks = clocks
 
     def recall(self) -> None:
-        """After a restart: stay frozen if I was, and go on leaving if I had said so."""
+        """After a restart: go on leaving, if I had said so."""
         if here := self._ledger.box.latest(self._me, Here):
-            self._ledger.frozen = True
             self.leaving |= (self._me, GOODBYE) in here.body.drop
 
     def calls_roll(self) -> bool:
+        """Another's vote, or proof of cheating, needs no call: the ledger freezes by itself."""
         state, clocks = self._ledger.state, self._clocks
         grace = state.charter.grace
-        if self._ledger.box.valid or state.stage is Stage.OVER or self.leaving:
+        if state.stage is Stage.OVER or self.leaving:
             return True
         if any(clocks.silent[peer] >= grace for peer in state.members):
             return True
@@ -60,7 +60,7 @@ class Voter:
     def wait(self, elapsed: float) -> None:
         box, clocks, round = self._ledger.box, self._clocks, self._round()
         heres, picked = box.heres.get(round, {}), box.signed_by(self._me, Pick, round)
-        clocks.since_pick = clocks.since_pick + elapsed if picked else 0.0
+        clocks.since_pick = clocks.since_pick + elapsed if box.has_pick(round) else 0.0
         for peer in box.members:
             if peer in heres:
                 clocks.unanswered.pop(peer, None)
@@ -72,12 +72,12 @@ class Voter:
         current = max(box.reached, 0)
         if round < current:
             return self._here(current)
-        picked = box.signed_by(self._me, Pick, round)
-        if not picked and (pick := self._pick(round)):
+        if not box.signed_by(self._me, Pick, round) and (pick := self._pick(round)):
             return pick
         if not box.signed_by(self._me, Commit, round) and (commit := self._commit(round)):
             return commit
-        if picked and self._clocks.since_pick >= min(ROUND_SECONDS + round, MAX_ROUND_SECONDS):
+        # Anyone's PICK starts this clock: cheats can keep me from a majority of HEREs that others have.
+        if self._clocks.since_pick >= min(ROUND_SECONDS + round, MAX_ROUND_SECONDS):
             return self._here(round + 1)
         return None
 
@@ -99,7 +99,7 @@ class Voter:
 
     def _returning(self) -> list[int]:
         state = self._ledger.state
-        welcome = state.may_return - self.kick
+        welcome = state.welcome - self.kick
         pings = (ping for ping in self._clocks.live_pings() if ping.author in welcome)
         return sorted(ping.author for ping in pings if ping.returning and ping.position.rolls == state.rolls)
 

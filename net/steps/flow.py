@@ -188,7 +188,8 @@ def _disclose(state: State, secrets: Mapping[int, int]) -> State:
     result = _showing(Result(hand, hidden, (None,) * len(hidden), scores, match.totals), opened)
     debt = Debt(deck, len(state.results), len(match.scores) - 1)
     debts = {**state.debts, **{peer: debt for peer in state.may_return if peer in deck.keys}}
-    return next_hand(replace(state, match=match, results=(*state.results, result), debts=debts))
+    results = (*state.results, result)
+    return next_hand(replace(state, match=match, results=results, debts=debts, sitting_out=frozenset()))
 
 
 def _return(state: State, secrets: Mapping[int, int]) -> State:
@@ -201,6 +202,7 @@ def _return(state: State, secrets: Mapping[int, int]) -> State:
         results[debt.result] = _showing(results[debt.result], opened)._replace(
             scores=match.scores[debt.scored]
         )
+    match.end_if_due()
     totals = (0,) * len(match.totals)
     for index, result in enumerate(results):
         totals = tuple(map(sum, zip(totals, result.scores, strict=True))) if result.scores else totals

@@ -44,6 +44,7 @@ def _reseat(state: State, value: Value, cheats: Mapping[int, str]) -> State:
         removals=(*state.removals, *removals),
         out={peer: why for peer, why in [*state.out.items(), *value.removed] if peer not in value.members},
         may_return=state.may_return.union(absent).difference(value.members),
+        sitting_out=state.sitting_out | absent,
     )
 
 

@@ -109,6 +109,7 @@ class State:
     removals: tuple[Removal, ...] = ()
     out: Mapping[int, str] = field(default_factory=dict)  # why, by peer
     may_return: frozenset[int] = frozenset()
+    sitting_out: frozenset[int] = frozenset()  # those of them for whom no hand has been scored yet
     debts: Mapping[int, Debt] = field(default_factory=dict)
     sealed: bool = False
 
@@ -119,6 +120,11 @@ class State:
     @property
     def between_hands(self) -> bool:
         return self.stage in (Stage.KEYS, Stage.RETURN)
+
+    @property
+    def welcome(self) -> frozenset[int]:
+        """Who may be taken back now. Were it before a scoring, walking out on a bad deal would be free."""
+        return self.may_return - self.sitting_out
 
     @property
     def live_hand(self) -> Hand:

@@ -7,7 +7,7 @@ from typing import Any
 from eights.net.cards.batch import Check, all_hold
 from eights.net.steps import flow
 from eights.net.steps.faults import Fault
-from eights.net.steps.readers import read
+from eights.net.steps.readers import Reading, read
 from eights.net.steps.state import State
 from eights.net.table.messages import Entry, Note, head_after
 
@@ -70,18 +70,23 @@ class Chain:
 
     def read(self, node: Node, entry: Note[Entry], trusted: bool) -> None:
         """Take an entry on top of `node`. The proofs of a `trusted` one were made or verified by me."""
-        body = entry.body
-        node.offers.setdefault(body.author, entry)
+        node.offers.setdefault(entry.body.author, entry)
         if entry.id in node.readings or entry.id in self.invalid:
             return
         try:
-            if (body.epoch, body.step) != (self.epoch, node.state.step):
-                raise Fault("malformed-entry")
-            node.readings[entry.id], checks = read(node.state, body.author, body.payload)
+            node.readings[entry.id], checks = self._reading(node, entry.body)
         except Fault as fault:
             self.invalid[entry.id] = entry, fault.code
         else:
             self._unverified += [(node, entry, *check) for check in checks if not trusted]
+
+    def cheat_in(self, entry: Entry) -> str | None:
+        """What this entry proves against its author, if anything. It does not join the tree."""
+        try:
+            checks = self._reading(self.nodes[entry.prev], entry).checks
+        except Fault as fault:
+            return fault.code
+        return next((code for code, check in checks if not all_hold([check])), None)
 
     def complete(self, node: Node, entries: tuple[Note[Entry], ...]) -> None:
         """Make the step of these entries, which have been read, unless it turns out to be invalid."""
@@ -118,6 +123,11 @@ class Chain:
             for node in list(root.line())[1:]:
                 node.child = None  # or the cycles would outlive many hands, waiting for the collector
             root.parent = None
+
+    def _reading(self, node: Node, entry: Entry) -> Reading:
+        if (entry.epoch, entry.step) != (self.epoch, node.state.step):
+            raise Fault("malformed-entry")
+        return read(node.state, entry.author, entry.payload)
 
     def _keep(self, nodes: Iterable[Node]) -> None:
         self.nodes = {node.state.head: node for node in nodes}

@@ -41,7 +41,8 @@ class Ledger:
 
     tip: Node
 
-    def __init__(self, signed: SignedCharter, record: Record) -> None:
+    def __init__(self, signed: SignedCharter, record: Record, me: int | None = None) -> None:
+        self._me = me
         self._record = record
         state = flow.opening(signed)
         self._early: list[deque[Note[Entry]]] = [deque(maxlen=MAX_EARLY) for _ in state.charter.roster]
@@ -109,6 +110,9 @@ class Ledger:
             self.box.accuse(self._clashes.pop())
         self.box.wake()
         self.tip = next(node for node in self.tip.line() if node.state.head in self.chain.nodes)
+        if self.box.valid and self._me in self.box.members:
+            # I stop here: from a later head, an auditor would have forgotten steps that the roll cites.
+            self.frozen, self.tip = True, self.head
         self._move_to(self.tip)
         if self.box.certificate:
             self._adopt()

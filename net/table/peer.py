@@ -73,7 +73,7 @@ class Peer:
         self._rng = rng
         self._journal = Journal(store)
         self._unshown: list[bytes] = []  # new frames of the log, for the spectators
-        self.ledger = Ledger(signed, self._record)
+        self.ledger = Ledger(signed, self._record, self.me)
         self.vault = Vault(self._index, rng, self._journal.keep_secret)
         self._clocks = Clocks(self.me, len(keys), now)
         self._voter = Voter(self._index, self.ledger, self._clocks)

@@ -1,4 +1,4 @@
-"""One random run: loss, splits, crashes, goodbyes, kicks and a rogue, then calm, in which the match must end."""
+"""One random run: loss, splits, crashes, goodbyes, kicks and a rogue; then calm, and the match must end."""
 
 from random import Random
 

@@ -4,7 +4,18 @@ import pytest
 
 from eights.net.steps.state import Stage
 from eights.net.steps.vault import PlayedElsewhere
-from eights.net.table.messages import Branch, Commit, Entry, Here, Pick, Value, head_after, sign
+from eights.net.table.messages import (
+    Branch,
+    Commit,
+    Entry,
+    Exhibit,
+    Here,
+    Pick,
+    Ping,
+    Value,
+    head_after,
+    sign,
+)
 from eights.net.table.peer import Outcome
 from tests.net.faults import roles
 from tests.net.faults.test_schedules import LONG, carries, in_play, mover, reasons
@@ -232,7 +243,7 @@ def test_a_peer_keeps_to_its_side_of_a_fork():
     ledger, before = honest.peer.ledger, honest.peer.ledger.head
     for side in sides:
         ledger.take(Branch((side.signed,)))
-    ledger.settle()
+        ledger.settle()
     assert ledger.head.entries == (sides[0],) and before.child is ledger.head
 
 
@@ -241,6 +252,7 @@ def test_a_cheats_log_does_not_count_and_its_fork_needs_no_evidence():
     ledger, state = honest.peer.ledger, rogue.state
     for side in sides:
         ledger.take(Branch((side.signed,)))
+        ledger.settle()
     here = sign(rogue._identity, rogue.here(step=state.step + 1, head=head_after(state.head, [sides[1].id])))
     ledger.take(here.signed)
     value = ledger.box.value([honest_here(world, honest.index), here], [])
@@ -289,6 +301,76 @@ def test_a_flood_of_votes_is_cut_off_and_the_game_goes_on():
     rogue.still = False
     world.hold_moves(False)
     assert world.finish(0, 1).members == (0, 1)
+
+
+def test_walking_out_on_a_bad_deal_costs_that_hand():
+    """The last to send its tokens has already seen its cards."""
+
+    class Choosy(roles.Withholder):
+        def withholding(self):
+            return self.state.stage is Stage.TOKENS and not self.state.removals
+
+    first, second = World(0, 3, kinds={2: Choosy}, hands=2, thinking=2).finish().results
+    assert not first.hand.present[2] and first.scores[2] == max(first.scores)
+    assert second.hand.present[2]
+
+
+def test_a_valid_entry_sent_as_an_exhibit_does_not_stop_the_clocks():
+    world, rogue, honest, (entry, _) = two_versions_of_a_move()
+    honest.peer.ledger.take(Exhibit((entry.signed,)))
+    assert honest.peer.ledger.owing() == [rogue.me] and not honest.peer.ledger.box.valid
+    honest.peer.ledger.take(entry.signed)
+    assert honest.peer.ledger.tip.entries == (entry,)
+
+
+def test_cheats_cannot_strand_an_honest_peer_in_an_old_round():
+    world, rogues = puppets(5, [3, 4])
+    old = world[2].peer.ledger.chain.root.state
+
+    def whisper(index, **changes):
+        for rogue in rogues:
+            world[index].peer.ledger.take(sign(rogue._identity, rogue.here(**changes)).signed)
+
+    world.passes = lambda a, b, message: {a, b} == {0, 2} or (isinstance(message, Ping) and 1 not in (a, b))
+    whisper(0)
+    whisper(2, step=old.step, head=old.head)  # out of reach, so peer 2 can never pick in round 0
+    world.until(lambda: world[0].peer.ledger.box.signed_by(0, Here, 1))
+    whisper(1, round=100)  # so that peer 1 skips round 0
+    world[1].peer.ledger.take(world[0].peer.ledger.box.latest(0, Here).signed)
+    world[3].crash()
+    world[4].crash()
+    world.heal()
+    world.hold_moves(False)
+    assert world.finish(0, 1, 2, seconds=100).members == (0, 1, 2)
+
+
+def test_charges_cannot_be_chained():
+    world, (rogue,) = puppets(3, [2])
+    state, ledger, cited = rogue.state, world[0].peer.ledger, ()
+    for round in range(5):
+        pick = Pick(state.table, 2, state.table, round, Value(0, state.table, (), (), False), (), cited)
+        exhibit = Exhibit((sign(rogue._identity, pick).signed,))
+        ledger.take(exhibit)
+        cited = (exhibit.id,)
+    assert len(ledger.box.proofs) == 1
+
+
+def test_the_proof_against_one_of_two_cannot_be_pushed_out_of_the_auditors_reach():
+    world = World(0, 2, LONG, kinds={1: roles.Puppet})
+    world[1].idle, rogue, ledger = True, world[1].peer, world[0].peer.ledger
+    while True:  # until the rogue's next move will make the honest peer forget a step
+        world.until(lambda: rogue.to_move is not None and rogue.head == ledger.state.head)
+        head, move = ledger.head, world.choose(rogue.view(1))
+        if min((head.signed | {1: (head.state.step, *head.floors[:-1])}).values())[-1] > head.floors[-1]:
+            break
+        rogue.play(move)
+    state, old = rogue.state, ledger.chain.root.state
+    rogue.still = True
+    for at, payload in (state, rogue.vault.move(state, move)), (old, b"junk"):
+        entry = Entry(state.table, 1, state.table, at.step, at.head, payload)
+        ledger.take(sign(rogue._identity, entry).signed)
+    world.until(lambda: world[0].peer.outcome)
+    assert [problem.peer for problem in world.referee.audit(world[0]).problems] == [1]
 
 
 def test_nobody_is_added_in_mid_hand_or_after_a_goodbye():

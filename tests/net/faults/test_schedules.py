@@ -77,6 +77,19 @@ def test_an_absentee_is_dealt_back_in_and_shows_the_cards_that_it_left_with():
     assert state.results[-1].totals == state.match.totals
 
 
+def test_a_score_raised_past_the_target_on_returning_ends_the_match():
+    for seed in count():  # until the absentee's cards are the costliest, and alone reach the target
+        world = in_play(3, seed, small_rules(target_score=60, hand_size=3), hands=0)
+        if world[2].state.match.pack.points(world[2].peer.view(2).cards) >= 60:
+            world[2].crash()
+            world.until(lambda world=world: world[0].state.rolls)
+            world[2].restart()
+            state = world.finish()
+            if max(state.results[0].scores[:2]) < 60 and 2 in state.members:
+                break
+    assert len(state.results) == 1 and state.match.totals[2] >= 60
+
+
 def test_a_second_departure_starts_the_rebuild_afresh():
     for stage in Stage.HOLD, Stage.SHUFFLE, Stage.BLIND, Stage.TAGS:
         world = in_play(4)
