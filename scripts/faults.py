@@ -28,7 +28,7 @@ def one_seed(seed: int) -> str:
 
 def run_seeds(first: int, count: int, jobs: int) -> bool:
     started = time.monotonic()
-    with Pool(jobs) as pool:
+    with Pool(jobs, initializer=import_module("tests.net.faults.shared_work").install) as pool:
         endings = Counter(pool.imap_unordered(one_seed, range(first, first + count), chunksize=5))
     print(f"Seeds {first} to {first + count - 1}, {time.monotonic() - started:.0f} s: {dict(endings)}")
     return "FAILED" not in endings
