@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from eights.client.text import counted, listed
-from eights.engine.cards import RANKS, SUIT_NAMES, Card, rank_of, suit_of, words
+from eights.engine.cards import SUIT_NAMES, Card, highest, suit_of, words
 from eights.engine.hand import Hand
 from eights.engine.moves import Draw, Move, Play
 from eights.engine.record import Drew, Event, Forgiven, Left, Passed, Played, Reshuffled
@@ -95,7 +95,7 @@ def dealer_draw_words(
         + "."
         for again, cards in enumerate(rounds)
     ]
-    dealer, _ = max(rounds[-1], key=lambda drawn: rank_of(drawn[1]) or len(RANKS))  # the ace is high
+    dealer = highest(rounds[-1])[0]
     return [*lines, f"{_does([dealer], 'has', names, me)} the highest card, and will deal."]
 
 

@@ -4,6 +4,8 @@ import unicodedata
 from collections.abc import Iterable
 
 from eights.engine.errors import UsageError
+from eights.engine.phrases import counted as counted
+from eights.engine.phrases import listed as listed
 
 MARK = "\ufffd"  # stands where something harmful was
 _HARMFUL = {"Cc", "Cf", "Cs"}  # controls, invisible formatting such as bidi marks, and lone surrogates
@@ -75,14 +77,3 @@ def did_you_mean(typed: str, known: Iterable[str]) -> str:
 
     nearest = get_close_matches(typed.lower(), list(known), n=1)
     return f" Did you mean '{nearest[0]}'?" if nearest else ""
-
-
-def listed(items: Iterable[str], last: str = "and") -> str:
-    """Such as "Ana, Ben and Cy"."""
-    *rest, final = list(items) or [""]
-    return f"{', '.join(rest)} {last} {final}" if rest else final
-
-
-def counted(number: float, noun: str) -> str:
-    """Such as "1 card" or "2 cards"."""
-    return f"{number:,.10g} {noun}{'' if number == 1 else 's'}"

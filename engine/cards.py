@@ -1,7 +1,7 @@
 """Cards as numbers, sets of cards as bit masks, and the words for both."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from eights.engine.errors import UsageError
 
@@ -11,6 +11,7 @@ Card = int
 PACK_SIZE = 54
 CARD_COUNT = 2 * PACK_SIZE
 SUITS = "CDHS"
+SUIT_SIGNS = "♣♦♥♠"
 SUIT_NAMES = ("clubs", "diamonds", "hearts", "spades")
 RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
 RANK_NAMES = (
@@ -65,6 +66,25 @@ def cards_in(mask: int) -> list[Card]:
     return cards
 
 
+def sorted_cards(mask: int, by: str, suits: str = SUITS) -> list[Card]:
+    """The cards of a mask by "suit" or by "rank", with the suits in this order and the jokers last."""
+
+    def place(card: Card) -> tuple[int, int]:
+        suit, rank = suit_of(card), rank_of(card)
+        if suit is None or rank is None:
+            return len(RANKS), len(SUITS)
+        suit = suits.index(SUITS[suit])
+        return (suit, rank) if by == "suit" else (rank, suit)
+
+    return sorted(cards_in(mask), key=place)
+
+
+def highest(drawn: Sequence[tuple[int, Card]]) -> list[int]:
+    """The seats that lead a round of the draw for dealer, given each (seat, card). The ace is high."""
+    heights = {seat: rank_of(card) or len(RANKS) for seat, card in drawn}
+    return [seat for seat, height in heights.items() if height == max(heights.values())]
+
+
 _ALL = range(CARD_COUNT)
 _JOKERS = mask_of(card for card in _ALL if rank_of(card) is None)
 _BY_RANK = [mask_of(range(rank, JOKER, 13)) * (1 | 1 << PACK_SIZE) for rank in range(13)]
@@ -93,7 +113,7 @@ RANK_SPELLINGS = {"t": 9} | {
 _SUIT_SPELLINGS = {
     spelling: suit
     for suit, name in enumerate(SUIT_NAMES)
-    for spelling in (name, name[:-1], name[0], "♣♦♥♠"[suit], "♧♢♡♤"[suit])
+    for spelling in (name, name[:-1], name[0], SUIT_SIGNS[suit], "♧♢♡♤"[suit])
 }
 _CARD = re.compile(f"({'|'.join(RANK_SPELLINGS)}) ?(?:of )?({'|'.join(_SUIT_SPELLINGS)})")
 

@@ -1,8 +1,9 @@
 """A rule set in plain words. Every sentence is made from the rules themselves."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from eights.engine.cards import JOKER, RANK_NAMES, RANKS, Card, plural, words
+from eights.engine.phrases import counted, listed
 from eights.engine.rules import CLASSIC, PLAIN, Effect, Rules
 
 
@@ -94,10 +95,10 @@ def _card_sentence(subject: str, effect: Effect, many: bool) -> str:
         (effect.draw, "make", "makes", f"the next player draw {effect.draw} and lose their turn"),
         (effect.skip and not effect.draw, "skip", "skips", "the next player"),
         (effect.again, "give", "gives", "you another turn"),
-        (effect.points is not None, "count", "counts", _counted(effect.points or 0, "point")),
+        (effect.points is not None, "count", "counts", counted(effect.points or 0, "point")),
     )
     done = [f"{several if many else one} {rest}" for applies, several, one, rest in deeds if applies]
-    return f"{subject} {_listed(done)}."
+    return f"{subject} {listed(done)}."
 
 
 def _penalties(rules: Rules) -> list[str]:
@@ -108,7 +109,7 @@ def _penalties(rules: Rules) -> list[str]:
             f"Instead of taking a penalty you may play {answer}, and the next player faces the total."
         )
     if rules.announce_penalty:
-        penalty = _counted(rules.announce_penalty, "card")
+        penalty = counted(rules.announce_penalty, "card")
         found.append(f'Call "last card" with the play that leaves you one, or draw {penalty}.')
     if not rules.finish_on_special:
         found.append("You can't go out on a card that has an effect.")
@@ -135,15 +136,15 @@ def _drawing(rules: Rules) -> list[str]:
 def _deal(rules: Rules) -> list[str]:
     pack = f"A pack has {len(rules.one_pack())} cards"
     if rules.ranks != RANKS:
-        pack += f": {_listed(rules.ranks)} in each suit"
+        pack += f": {listed(rules.ranks)} in each suit"
     if rules.jokers:
-        pack += f", with {_counted(rules.jokers, 'joker')}"
+        pack += f", with {counted(rules.jokers, 'joker')}"
     decks = {
         "auto": "Two packs are used from six players up, or when one is too small for the deal.",
         1: "One pack is used, however many play.",
         2: "Two packs are used, however many play.",
     }
-    size = "5 cards, or 7 when two play" if rules.hand_size == "auto" else _counted(rules.hand_size, "card")
+    size = "5 cards, or 7 when two play" if rules.hand_size == "auto" else counted(rules.hand_size, "card")
     starter = {
         "plain": "The first card turned up has no effect, whatever it is.",
         "redraw": "Cards are turned up at the start until one has no effect.",
@@ -164,14 +165,6 @@ def _scoring(rules: Rules) -> list[str]:
     if rules.target_score:
         return [*found, f"The match ends when someone reaches {rules.target_score}. The lowest total wins."]
     return [*found, "The match is a single hand. The lowest score wins."]
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
-
-
-def _listed(items: Sequence[str]) -> str:
-    return items[0] if len(items) == 1 else f"{', '.join(items[:-1])} and {items[-1]}"
 
 
 _TOPICS: tuple[Callable[[Rules], list[str]], ...] = (_matching, _cards, _penalties, _drawing, _deal, _scoring)

@@ -36,7 +36,6 @@ class Pack:
         self.effects = tuple(rules.effect(card) for card in range(CARD_COUNT))
         self.values = tuple(rules.points(card) for card in range(CARD_COUNT))
         self.wild = self._with(lambda effect: effect.wild)
-        self.naming = self._with(lambda effect: effect.name_suit)
         self.drawing = self._with(lambda effect: effect.draw > 0)
         self.special = self._with(lambda effect: effect.special)
 

@@ -12,17 +12,16 @@ from eights.client.audit.examine import names_at
 from eights.client.audit.inquiry import Inquiry
 from eights.client.audit.plain import numeric_columns
 from eights.client.audit.report import Report, Section, report_on
-from eights.client.line.readout import in_order, rules
+from eights.client.line.readout import rules
 from eights.client.replay.positions import Position, Told, hands_of, positions
 from eights.client.session.terms import terms_of
 from eights.client.text import counted, safe
-from eights.engine.cards import RANKS, Card, rank_of, suit_of
+from eights.engine.cards import RANKS, SUIT_SIGNS, Card, rank_of, sorted_cards, suit_of
 from eights.engine.errors import UsageError
 from eights.engine.record import Drew, Left, Played
 from eights.net.steps.state import Result, State
 from eights.net.store import logfile, savefile
 
-_SIGNS = "♣♦♥♠"
 _HEAD = """<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -180,7 +179,7 @@ def _held(position: Position, seat: int) -> str:
     mask = position.held[seat]
     if mask is None:
         return " ".join(['<b class="card back">?</b>'] * position.hand.counts[seat])
-    return _cards(in_order(mask, "suit"))
+    return _cards(sorted_cards(mask, "suit"))
 
 
 def _cards(cards: Iterable[Card]) -> str:
@@ -191,7 +190,7 @@ def _card(card: Card) -> str:
     rank, suit = rank_of(card), suit_of(card)
     if rank is None or suit is None:
         return '<b class="card joker">Joker</b>'
-    return f'<b class="card{" red" * (_SIGNS[suit] in "♦♥")}">{RANKS[rank]}{_SIGNS[suit]}</b>'
+    return f'<b class="card{" red" * (SUIT_SIGNS[suit] in "♦♥")}">{RANKS[rank]}{SUIT_SIGNS[suit]}</b>'
 
 
 def _text(text: str) -> str:

@@ -3,7 +3,7 @@
 from eights.client.narrate import move_words, score_words, top_words
 from eights.client.session.snapshot import HandSummary, Line, Player, Presence, Snapshot, Terms, Wait
 from eights.client.text import counted, listed, safe
-from eights.engine.cards import RANKS, SUITS, Card, cards_in, code, rank_of, suit_of, words
+from eights.engine.cards import code, sorted_cards, words
 from eights.engine.explain import differences, effect_label, explain
 from eights.engine.moves import DRAW, PASS, Move, Play
 from eights.engine.rules import Effect
@@ -112,24 +112,14 @@ def wait(snapshot: Snapshot, wait: Wait) -> str:
     return f"Waiting for {player.name}{',' * (wait.why != 'turn')} {why}.{limit}"
 
 
-def in_order(mask: int, sort: str) -> list[Card]:
-    def place(card: Card) -> tuple[int, int]:
-        suit, rank = suit_of(card), rank_of(card)
-        if suit is None or rank is None:
-            return len(RANKS), len(SUITS)
-        return (suit, rank) if sort == "suit" else (rank, suit)
-
-    return sorted(cards_in(mask), key=place)
-
-
 def my_cards(view: SeatView, sort: str) -> str:
-    cards = ", ".join(map(words, in_order(view.cards, sort)))
+    cards = ", ".join(map(words, sorted_cards(view.cards, sort)))
     return f"You hold {counted(view.cards.bit_count(), 'card')}{': ' * bool(cards)}{cards}."
 
 
 def choices(view: SeatView, sort: str) -> list[Move]:
     """Each playable card once, without its suit or call; then drawing and passing, where allowed."""
-    playable = {code(card): card for card in in_order(view.playable, sort)}
+    playable = {code(card): card for card in sorted_cards(view.playable, sort)}
     others: tuple[Move, ...] = (DRAW, PASS)
     return [*(Play((card,)) for card in playable.values()), *filter(view.allows, others)]
 

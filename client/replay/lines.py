@@ -5,7 +5,7 @@ from eights.client.line.console import Console
 from eights.client.narrate import score_words, top_words
 from eights.client.replay.replay import Moment, Replay
 from eights.client.text import counted, quote
-from eights.engine.cards import words
+from eights.engine.cards import sorted_cards, words
 from eights.engine.errors import UsageError
 
 HELP = (
@@ -117,7 +117,7 @@ class LineReplay:
             return ["No card was dealt in this hand."]
         lines = [f"Hand {moment.snapshot.hand_number}. {top_words(hand)}"]
         for seat, (name, cards) in enumerate(zip(self._replay.names, moment.cards, strict=True)):
-            shown = ", ".join(map(words, readout.in_order(cards or 0, self._sort)))
+            shown = ", ".join(map(words, sorted_cards(cards or 0, self._sort)))
             held = shown or counted(hand.counts[seat], "hidden card" if hand.counts[seat] else "card")
             turn = ", to move" * (seat == hand.turn and not hand.end)
             lines.append(f"  {name}{turn}: {held if hand.present[seat] else 'away'}.")

@@ -9,7 +9,7 @@ from eights.client.screens.kit.canvas import Box, Canvas, Span, columns, pad
 from eights.client.screens.kit.menu import stepped
 from eights.client.screens.kit.screen import Actions, Screen, Stage, draw_header
 from eights.client.screens.table import cardart
-from eights.client.screens.table.fan import Marks, draw_fan, sorted_cards
+from eights.client.screens.table.fan import Marks, draw_fan, fan_order
 from eights.client.screens.table.feed import draw_feed
 from eights.client.screens.table.layout import lay_out
 from eights.client.screens.table.motion import Motion
@@ -93,7 +93,7 @@ class ReplayScreen(Screen):
         name = (f"{pad(self._replay.names[seat], 9)} {score}", "chosen" if on_turn else "strong")
         if held is None:
             return [name, ("not shown", "dim")]
-        return [name, *cardart.chips(sorted_cards(held, self._sort), canvas.theme)]
+        return [name, *cardart.chips(fan_order(held, self._sort), canvas.theme)]
 
 
 def _flow(spans: list[Span], room: int) -> list[list[Span]]:

@@ -6,7 +6,7 @@ from eights.client import narrate
 from eights.client.session.snapshot import HandSummary
 from eights.client.session.story import Story
 from eights.client.text import counted, safe
-from eights.engine.cards import Card, cards_in
+from eights.engine.cards import Card, cards_in, mask_of
 from eights.engine.hand import Hand, Need
 from eights.engine.record import Drew, Left, Played
 from eights.net.steps.faults import CHEATS
@@ -94,7 +94,7 @@ class Chronicle:
             if isinstance(event, Played) and event.seat == self._seat:
                 self.fresh = 0
         if mine:
-            self.fresh |= sum(1 << card for card in gained)
+            self.fresh |= mask_of(gained)
 
     def _told_of(self, number: int, hand: Hand) -> int:
         """How many of its events need no telling. Opens a new hand, and owns up if a roll took moves back."""

@@ -1,6 +1,17 @@
 import pytest
 
-from eights.engine.cards import CARD_COUNT, cards_in, code, mask_of, parse_card, parse_suit, twins, words
+from eights.engine.cards import (
+    CARD_COUNT,
+    cards_in,
+    code,
+    highest,
+    mask_of,
+    parse_card,
+    parse_suit,
+    sorted_cards,
+    twins,
+    words,
+)
 from eights.engine.errors import UsageError
 
 
@@ -32,3 +43,20 @@ def test_suits():
 
 def test_masks():
     assert cards_in(mask_of([107, 0, 54])) == [0, 54, 107]
+
+
+def test_the_ace_is_high_in_the_draw_for_dealer_and_suits_do_not_count():
+    def leaders(*cards):
+        return highest(list(enumerate(map(parse_card, cards), 3)))
+
+    assert leaders("KS", "AC", "2S") == [4]
+    assert leaders("QC", "2H", "QS") == [3, 5]
+
+
+def test_a_hand_is_sorted_by_suit_or_by_rank_with_jokers_last():
+    def order(*how):
+        return " ".join(map(code, sorted_cards(mask_of(map(parse_card, ("joker", "2S", "KC", "2H"))), *how)))
+
+    assert order("suit") == "KC 2H 2S JOKER"
+    assert order("rank") == "2H 2S KC JOKER"
+    assert order("suit", "CDSH") == "KC 2S 2H JOKER"

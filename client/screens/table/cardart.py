@@ -4,11 +4,10 @@ from typing import NamedTuple
 
 from eights.client.screens.kit.canvas import Box, Canvas, Span, fit
 from eights.client.screens.kit.theme import Theme
-from eights.engine.cards import RANKS, Card, rank_of, suit_of
+from eights.engine.cards import RANKS, SUIT_SIGNS, Card, rank_of, suit_of
 
 WIDTH, HEIGHT = 11, 7
 SMALL_WIDTH, SMALL_HEIGHT = 7, 5
-SIGNS = "♣♦♥♠"
 
 # By suit, and then the joker's.
 _PIPS = (
@@ -42,7 +41,7 @@ def rank_text(card: Card) -> str:
 
 
 def sign(suit: int | None) -> str:
-    return "★" if suit is None else SIGNS[suit]
+    return "★" if suit is None else SUIT_SIGNS[suit]
 
 
 def short(card: Card) -> str:

@@ -7,7 +7,7 @@ from eights.client.screens.table.cardart import Face
 from eights.client.screens.table.layout import Layout
 from eights.client.screens.table.seats import my_seat, names
 from eights.client.session.snapshot import Snapshot
-from eights.engine.cards import Card, rank_of
+from eights.engine.cards import highest
 
 CARD_SECONDS = 0.3
 VERDICT_SECONDS = 1.1
@@ -24,8 +24,7 @@ def draw_dealer_draw(canvas: Canvas, layout: Layout, snap: Snapshot, since: floa
         elapsed -= len(drawn) * CARD_SECONDS + VERDICT_SECONDS
         if elapsed < 0:
             break
-    best = max(_height(card) for _, card in drawn)
-    leaders = [seat for seat, card in drawn if _height(card) == best] if turned >= len(drawn) else []
+    leaders = highest(drawn) if turned >= len(drawn) else []
 
     large = len(drawn) * (cardart.WIDTH + 2) <= layout.hand.width
     width, height = (cardart.WIDTH, cardart.HEIGHT) if large else (cardart.SMALL_WIDTH, cardart.SMALL_HEIGHT)
@@ -44,7 +43,3 @@ def draw_dealer_draw(canvas: Canvas, layout: Layout, snap: Snapshot, since: floa
         dealer = dealer_draw_words([drawn], names(snap), my_seat(snap))[-1]
         verdict = dealer if len(leaders) == 1 else "A tie: they draw again."
         canvas.centre(layout.prompt, layout.prompt.y, (verdict, "strong"))
-
-
-def _height(card: Card) -> int:
-    return rank_of(card) or 13  # aces are high

@@ -6,12 +6,11 @@ from typing import NamedTuple
 from eights.client.screens.kit.canvas import Box, Canvas
 from eights.client.screens.table import cardart
 from eights.client.screens.table.cardart import Face
-from eights.engine.cards import Card, cards_in, rank_of, suit_of
+from eights.engine.cards import Card, sorted_cards
 from eights.engine.explain import effect_label
 from eights.engine.view import SeatView
 
 NARROWEST = 3  # an edge, and "10"
-_SUIT_ORDER = {0: 0, 1: 1, 3: 2, 2: 3, None: 4}  # black and red by turns
 
 
 class Marks(NamedTuple):
@@ -20,18 +19,13 @@ class Marks(NamedTuple):
     in_set: Sequence[Card] = ()
 
 
-def sorted_cards(cards: int, by: str) -> list[Card]:
-    def order(card: Card) -> tuple[int, int]:
-        rank, suit = rank_of(card), _SUIT_ORDER[suit_of(card)]
-        rank = 13 if rank is None else rank
-        return (suit, rank) if by == "suit" else (rank, suit)
-
-    return sorted(cards_in(cards), key=order)
+def fan_order(cards: int, by: str) -> list[Card]:
+    return sorted_cards(cards, by, suits="CDSH")  # black and red by turns
 
 
 def draw_fan(canvas: Canvas, box: Box, view: SeatView, sort: str, marks: Marks) -> list[tuple[Card, Box]]:
     """Return where each card that shows was drawn, the topmost last."""
-    cards = sorted_cards(view.cards, sort)
+    cards = fan_order(view.cards, sort)
     box = box.inset(1, 0)
     if len(cards) <= _capacity(box, cardart.WIDTH):
         places = _draw_row(canvas, box, cards, (cardart.WIDTH, cardart.HEIGHT), view, marks)

@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from eights.client.line.typed import NotAMove, Wish, read_wish
-from eights.client.screens.table.fan import Marks, sorted_cards
+from eights.client.screens.table.fan import Marks, fan_order
 from eights.engine.cards import RANK_SPELLINGS, SAME_RANK, Card, cards_in, twins
 from eights.engine.errors import UsageError
 from eights.engine.moves import DRAW, PASS, IllegalMove, Move, Play
@@ -27,7 +27,7 @@ class Picker:
 
     @property
     def cards(self) -> list[Card]:
-        return sorted_cards(self.view.cards, self.sort)
+        return fan_order(self.view.cards, self.sort)
 
     @property
     def stock_move(self) -> Move | None:
@@ -125,4 +125,4 @@ class Picker:
 
     def _plainest(self, cards: int) -> Card:
         """The first of these, leaving wild cards for last."""
-        return sorted_cards(cards & ~self.view.hand.pack.wild or cards, self.sort)[0]
+        return fan_order(cards & ~self.view.hand.pack.wild or cards, self.sort)[0]
