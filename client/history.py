@@ -62,14 +62,16 @@ class Opponent(NamedTuple):
 
 
 def note_game(home: Home, log_path: Path, state: "State", my_key: bytes) -> None:
+    from eights.engine.match import places  # listing games does without the engine
+
     charter, match = state.charter, state.match
     keys = [charter.roster[seat.peer].key for seat in charter.seats]
     # Whoever was away at the end ranks last, but missing only the seal changes nothing.
     present = state.results[-1].hand.present if state.results else match.present
-    ranks = [(seat not in match.winners, not present[seat], total) for seat, total in enumerate(match.totals)]
+    standings = zip(match.totals, places(match.totals, match.winners, present), strict=True)
     players = [
-        Entrant(seat.name, key.hex(), seat.bot, total, 1 + sum(other < rank for other in ranks))._asdict()
-        for seat, key, total, rank in zip(charter.seats, keys, match.totals, ranks, strict=True)
+        Entrant(seat.name, key.hex(), seat.bot, *standing)._asdict()
+        for seat, key, standing in zip(charter.seats, keys, standings, strict=True)
     ]
     me = next((n for n, seat in enumerate(charter.seats) if keys[n] == my_key and not seat.bot), None)
     record = {

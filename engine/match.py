@@ -1,6 +1,6 @@
 """A match: who deals, the scores so far, and who has won."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping, Sequence
 from copy import copy
 from typing import TypeVar
 
@@ -71,6 +71,12 @@ class Match:
         if not self.over:
             self.over = True
             self.winners = lowest(self.totals, self.present)
+
+
+def places(totals: Sequence[int], winners: Container[int], present: Sequence[bool]) -> list[int]:
+    """Each seat's place, from 1. A tie shares one, and whoever is away comes after all who stayed."""
+    ranks = [(seat not in winners, not present[seat], total) for seat, total in enumerate(totals)]
+    return [1 + sum(other < rank for other in ranks) for rank in ranks]
 
 
 def _replaced(items: tuple[T, ...], index: int, item: T) -> tuple[T, ...]:

@@ -8,6 +8,8 @@ from typing import Any, Literal, NamedTuple
 from eights.engine.cards import JOKER, RANK_SPELLINGS, RANKS, Card, code, parse_card, rank_of, words
 from eights.engine.errors import UsageError
 
+HOUSE_RULES = "house rules"  # the name of rules that were given none
+
 MAX_NAME = 60  # characters
 MAX_DESCRIPTION = 1000
 MAX_DRAW = 99

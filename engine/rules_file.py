@@ -10,6 +10,7 @@ from pathlib import Path
 from eights.engine.pack import MIN_SEATS, Pack
 from eights.engine.rules import (
     CLASSIC,
+    HOUSE_RULES,
     KEYS,
     MAX_NAME,
     Rules,
@@ -48,7 +49,7 @@ def load_rules(preset_or_path: str, folder: Path | None = None) -> Rules:
     except OSError as error:
         raise RulesError(f"Cannot read '{preset_or_path}': {error.strerror}. Name a rules file.") from error
     try:
-        name = path.stem.encode(errors="replace").decode().strip()[:MAX_NAME] or "house rules"
+        name = path.stem.encode(errors="replace").decode().strip()[:MAX_NAME] or HOUSE_RULES
         return parse_rules(_decode(data), name)
     except RulesError as error:
         raise RulesError(f"{path}: {error}") from None

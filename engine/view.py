@@ -1,6 +1,7 @@
 """All that one seat knows: the public facts and its own cards."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import chain, product
 from typing import NamedTuple
 
@@ -60,9 +61,9 @@ class SeatView(NamedTuple):
             and len(cards) < self.cards.bit_count()
         )
 
-    def needs_call(self, cards: Sequence[Card]) -> bool:
-        """Whether playing these without calling "last card" would cost me."""
-        return self.hand.rules.announce_penalty > 0 and self.cards.bit_count() - len(cards) == 1
+    def needs_call(self, count: int) -> bool:
+        """Whether playing so many cards without calling "last card" would cost me."""
+        return self.hand.rules.announce_penalty > 0 and self.cards.bit_count() - count == 1
 
     def play(self, cards: Sequence[Card], suit: int | None = None, announce: bool = False) -> Play:
         """The play of my cards that look like these. A suit that is not needed is dropped."""
@@ -85,6 +86,12 @@ class SeatView(NamedTuple):
         if claim and not claim.holds(self.cards, self.drawn):
             raise IllegalMove(self._why_false(move))
 
+    def lacks_suit(self, play: Play) -> bool:
+        """Whether a suit has yet to be named. Raises IllegalMove if naming one would not make it legal."""
+        lacking = play.suit is None and self.needs_suit(play.cards)
+        self.check(replace(play, suit=0) if lacking else play)
+        return lacking
+
     def allows(self, move: Move) -> bool:
         try:
             self.check(move)
@@ -100,7 +107,7 @@ class SeatView(NamedTuple):
         moves: list[Move] = []
         for cards in self._layouts():
             suits = range(len(SUITS)) if self.needs_suit(cards) else (None,)
-            moves += (Play(cards, suit, self.needs_call(cards)) for suit in suits)
+            moves += (Play(cards, suit, self.needs_call(len(cards))) for suit in suits)
         return [*moves, self.fallback] if self.allows(self.fallback) else moves
 
     def _layouts(self) -> Iterator[tuple[Card, ...]]:

@@ -31,7 +31,7 @@ class RandomBot:
             skip -= 1
         card = (playable & -playable).bit_length() - 1
         suit = int(self._random() * 4) if view.needs_suit((card,)) else None
-        return _single(card, suit, view.needs_call((card,)))
+        return _single(card, suit, view.needs_call(1))
 
 
 class SteadyBot:
@@ -50,7 +50,7 @@ class SteadyBot:
         if hand.rules.play_sets and (play := _whole_set(view, card, tame)):
             return play
         suit = _longest_suit(tame & ~(1 << card)) if view.needs_suit((card,)) else None
-        return _single(card, suit, view.needs_call((card,)))
+        return _single(card, suit, view.needs_call(1))
 
 
 def _keeps_wild(view: SeatView) -> bool:
@@ -89,5 +89,5 @@ def _whole_set(view: SeatView, first: Card, tame: int) -> Play | None:
         return None
     cards = (first, *sorted(cards_in(others), key=lambda card: _following(card, tame)))
     suit = _longest_suit(tame & ~mask_of(cards)) if view.needs_suit(cards) else None
-    play = Play(cards, suit, view.needs_call(cards))
+    play = Play(cards, suit, view.needs_call(len(cards)))
     return play if of_rank != view.cards or view.allows(play) else None

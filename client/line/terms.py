@@ -6,7 +6,7 @@ from eights.client.arguments import LIMITS
 from eights.client.session.snapshot import Terms
 from eights.client.text import listed, quote
 from eights.engine.errors import UsageError
-from eights.engine.rules import EFFECT_SETTINGS, KEYS, SETTINGS, Rules, Setting, amend, fold
+from eights.engine.rules import EFFECT_SETTINGS, HOUSE_RULES, KEYS, SETTINGS, Rules, Setting, amend, fold
 
 _TRUTHS = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
 _OF_THE_TABLE = {
@@ -38,7 +38,7 @@ def changed(terms: Terms, text: str) -> Terms:
         return replace(terms, rules=amend(terms.rules, {key: text[len(key) :].strip(" =")}))
     rules = _amended(terms.rules, key, values)
     if rules != terms.rules:  # or the guests would be shown a preset's name over other rules
-        rules = replace(rules, name="house rules", description="")
+        rules = replace(rules, name=HOUSE_RULES, description="")
     return replace(terms, rules=rules)
 
 

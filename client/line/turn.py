@@ -1,6 +1,5 @@
 """One turn of mine: gather a move from as many lines as it takes, and check it before it is sent."""
 
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from eights.client.line import readout
@@ -50,8 +49,7 @@ class Turn:
 
     def _play(self, wish: Wish) -> None:
         play = self._view.play(wish.cards or self._unnamed, wish.suit, self._called)
-        if play.suit is None and self._view.needs_suit(play.cards):
-            self._view.check(replace(play, suit=0))
+        if self._view.lacks_suit(play):
             self._unnamed = play.cards
             self._choices = [Play(play.cards, suit) for suit in range(len(SUIT_NAMES))]
             suits = ", ".join(f"{number} {name}" for number, name in enumerate(SUIT_NAMES, 1))

@@ -19,6 +19,9 @@ class Command(NamedTuple):
         """The same command, kept out of the footer. Its key still works, if only to say why not."""
         return self._replace(label="")
 
+    def quiet_unless(self, useful: bool) -> "Command":
+        return self if useful else self.quiet
+
 
 ENTER = ("c-m", "c-j")
 ESCAPE = ("escape", "c-c")

@@ -98,7 +98,7 @@ class LobbyScreen(SittingScreen):
             commands.ADD_BOT: self._add_bot if self._may_add() else None,
             commands.REMOVE: self._remove if snap.hosting and len(snap.players) > 1 else None,
             commands.RULES: self._edit_rules if snap.hosting else None,
-            commands.SAVE_RULES.quiet if snap.hosting else commands.SAVE_RULES: self._save_rules,
+            commands.SAVE_RULES.quiet_unless(not snap.hosting): self._save_rules,
         } | self._pager.actions()
 
     def _starts(self) -> bool:

@@ -20,6 +20,7 @@ from eights.engine.explain import effect_label
 from eights.engine.pack import MIN_SEATS, Pack
 from eights.engine.rules import (
     EFFECT_SETTINGS,
+    HOUSE_RULES,
     MAX_DESCRIPTION,
     MAX_NAME,
     PLAIN,
@@ -37,7 +38,6 @@ _GRACE = Setting(
     "grace", "Seconds to wait for the missing", (15, 30, 60, 120, 300), range(1, MAX_SECONDS + 1)
 )
 _ZERO = {"hands": "by score", "timer": "no limit", "target_score": "one hand", "announce_penalty": "no call"}
-_CHANGED = "house rules"
 
 
 class RulesEditor(Screen):
@@ -125,8 +125,8 @@ class RulesEditor(Screen):
     def _amend(self, key: str, value: object) -> None:
         """Changed rules give up the name and the description that they came with."""
         changes = {key: value}
-        if self._rules.name != _CHANGED:
-            changes = {"name": _CHANGED, "description": ""} | changes
+        if self._rules.name != HOUSE_RULES:
+            changes = {"name": HOUSE_RULES, "description": ""} | changes
         self._use(amend(self._rules, changes))
 
     def _describe(self, text: str) -> None:

@@ -91,9 +91,7 @@ class SittingScreen(Screen):
             return {commands.SEND: self._send_chat, commands.CANCEL: self._close_chat}
         actions = self.own_actions()
         return actions | {
-            commands.CHAT.quiet if self.snap.solo else commands.CHAT: self._open_chat
-            if self._may_chat()
-            else None,
+            commands.CHAT.quiet_unless(not self.snap.solo): self._open_chat if self._may_chat() else None,
             commands.HELP: self._show_help,
             commands.LEAVE: None if actions.get(commands.CANCEL) else self.leave,
         }

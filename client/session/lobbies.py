@@ -9,6 +9,7 @@ from eights.client.session.terms import offer_of, terms_of
 from eights.client.session.visit import Visit
 from eights.client.text import counted, listed, safe
 from eights.engine.errors import UsageError
+from eights.engine.pack import MIN_SEATS
 from eights.net.lobby.guest import Guest, Visitor
 from eights.net.lobby.host import Host
 from eights.net.lobby.messages import Message, Room
@@ -86,7 +87,7 @@ class Lobby(ABC):
             for player, seat in zip(self._visit.players(room.charter), room.seats, strict=True)
         )
         unready = ["you" if player.mine else player.name for player in players if not player.ready]
-        missing = max(2, room.starts_at) - len(players)
+        missing = max(MIN_SEATS, room.starts_at) - len(players)
         if awaited:
             status = f"Waiting for {safe(listed(awaited))}. Mark yourself ready to start without them."
         elif missing > 0:

@@ -20,6 +20,7 @@ from eights.client.session.table import Table
 from eights.client.session.visit import Visit
 from eights.client.text import check_name, quote
 from eights.engine.errors import EightsError, UsageError
+from eights.engine.pack import MIN_SEATS
 from eights.net.identity import SEED_BYTES, Identity
 from eights.net.lobby.refusals import Reason, TurnedAway
 from eights.net.store.disk import DiskStore, SavedTable, saved_tables
@@ -52,8 +53,8 @@ def solo(options: Options, terms: Terms, bots: Sequence[str], lobby: bool = Fals
 def host(options: Options, terms: Terms, bots: Sequence[str], players: int = 0) -> Session:
     """With `players`, the game starts by itself once so many seats are filled and the guests are ready."""
     name, identity = _player(options, bots)
-    if players and players not in range(2, MAX_SEATS + 1):
-        raise UsageError(f"A table has 2 to {MAX_SEATS} players, not {players}.")
+    if players and players not in range(MIN_SEATS, MAX_SEATS + 1):
+        raise UsageError(f"A table has {MIN_SEATS} to {MAX_SEATS} players, not {players}.")
 
     def sit(visit: Visit) -> Lobby:
         hosting = Hosting(visit, name, terms, bots)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from random import Random
 
 from eights.engine.errors import EightsError, UsageError
-from eights.engine.pack import Pack
+from eights.engine.pack import MIN_SEATS, Pack
 from eights.net.identity import Identity, signed_by
 from eights.net.lobby.gallery import Gallery
 from eights.net.lobby.messages import (
@@ -286,7 +286,9 @@ class Host:
         ready = tuple(
             person.mark == mark or (person is self._me and self._starts_at > 0) for person in people
         )
-        return room._replace(ready=ready, signing=all(ready) and len(self._seats) >= max(2, self._starts_at))
+        return room._replace(
+            ready=ready, signing=all(ready) and len(self._seats) >= max(MIN_SEATS, self._starts_at)
+        )
 
     def _publish(self) -> bool:
         """Tell everyone if the room has changed, and say whether it has. Close it once all have signed."""
@@ -307,4 +309,4 @@ class Host:
 
 
 def _check_deal(offer: Offer, seats: int) -> None:
-    Pack(read_rules(offer.rules), max(2, seats))
+    Pack(read_rules(offer.rules), max(MIN_SEATS, seats))

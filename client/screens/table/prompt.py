@@ -5,7 +5,6 @@ from eights.client.screens.kit.canvas import Span
 from eights.client.screens.table import cardart
 from eights.client.screens.table.picker import Picker
 from eights.client.screens.table.seats import my_seat, other_people
-from eights.client.screens.table.suit_choice import call_is_due
 from eights.client.session.snapshot import Snapshot
 from eights.client.text import counted, listed
 from eights.engine.moves import DRAW, PASS
@@ -40,7 +39,7 @@ def _advice(picker: Picker) -> str:
         return f"You drew {cardart.short(view.drawn)}: {choice}."
     if picker.in_set:
         return f"Your set: {' '.join(map(cardart.short, picker.in_set))}"
-    if call_is_due(view, 1):
+    if view.needs_call(1):
         return "Press ! to play and call “last card”."
     return "Play a raised card, or draw." if view.allows(DRAW) else "Play a raised card."
 

@@ -12,6 +12,7 @@ from eights.client.screens.table.seats import STILL_IN, my_seat, names
 from eights.client.session.snapshot import HandSummary, Snapshot
 from eights.client.text import counted
 from eights.engine.cards import Card
+from eights.engine.match import places
 
 CONFETTI_SECONDS = 2.5
 
@@ -88,19 +89,16 @@ def score_sheet(snap: Snapshot, room: int) -> list[Row]:
 
 def _standings(snap: Snapshot, room: int) -> list[Row]:
     players, indent = snap.players, _name_room(snap)
-    ranks = [
-        (seat not in snap.winners, player.presence not in STILL_IN, player.total)
-        for seat, player in enumerate(players)
-    ]
-    highest = max(1, *(player.total for player in players))
+    totals = [player.total for player in players]
+    place = places(totals, snap.winners, [player.presence in STILL_IN for player in players])
+    highest = max(1, *totals)
     rows: list[Row] = []
-    for seat in sorted(range(len(players)), key=ranks.__getitem__):
+    for seat in sorted(range(len(players)), key=place.__getitem__):
         player = players[seat]
         wins = counted(sum(seat in summary.winners for summary in snap.summaries), "hand") + " won"
         note = wins if player.presence in STILL_IN else player.presence.value
-        place = sorted(ranks).index(ranks[seat]) + 1
         bar = "━" * ((room - indent - 34) * player.total // highest)
-        line = f"{place:>2}. {pad(player.name, indent)}{player.total:>4} points  "
+        line = f"{place[seat]:>2}. {pad(player.name, indent)}{player.total:>4} points  "
         rows.append([(line, "strong" if player.mine else ""), (f"{note:<14}", "dim"), (bar, "backs")])
     return rows
 

@@ -162,7 +162,7 @@ class TableScreen(SittingScreen):
         if other_people(snap) and not (finished or snap.watching):
             voting = any(player.kick_votes for player in snap.players)
             stalled = any(wait.why != "turn" for wait in snap.waits)
-            actions[commands.VOTE if voting or stalled else commands.VOTE.quiet] = self._vote
+            actions[commands.VOTE.quiet_unless(voting or stalled)] = self._vote
         return actions | {
             commands.STORY: self._show_story,
             commands.SCORES: self._show_scores,

@@ -19,11 +19,6 @@ from eights.engine.view import SeatView
 _TILE_WIDTH, _TILE_HEIGHT = 12, 7
 
 
-def call_is_due(view: SeatView, cards: int) -> bool:
-    """Whether playing this many cards must come with a call."""
-    return view.hand.rules.announce_penalty > 0 and view.cards.bit_count() - cards == 1
-
-
 def call_choice(stage: Stage, view: SeatView, play: Play, send: Callable[[Play], object]) -> Screen:
     penalty = counted(view.hand.rules.announce_penalty, "card")
     items = [
@@ -46,7 +41,7 @@ class SuitChoice(Screen):
         kept = view.cards & ~mask_of(play.cards) & ~view.hand.pack.wild
         self._held = [(kept & suit).bit_count() for suit in SUIT_MASKS]
         self._suit = self._held.index(max(self._held)) if hinted is None else hinted
-        self._call_due = self._call = call_is_due(view, len(play.cards))
+        self._call_due = self._call = view.needs_call(len(play.cards))
 
     def actions(self) -> Actions:
         return {

@@ -1,6 +1,5 @@
 """My side of the table: my cards, and everything between a key or a click and a move."""
 
-from dataclasses import replace
 from functools import partial
 
 from eights.client.line.typed import Wish
@@ -14,7 +13,7 @@ from eights.client.screens.table.fan import draw_fan
 from eights.client.screens.table.layout import Layout
 from eights.client.screens.table.picker import Picker
 from eights.client.screens.table.prompt import stock_offer
-from eights.client.screens.table.suit_choice import SuitChoice, call_choice, call_is_due
+from eights.client.screens.table.suit_choice import SuitChoice, call_choice
 from eights.engine.cards import Card
 from eights.engine.moves import DRAW, PASS, IllegalMove, Move
 from eights.engine.view import SeatView
@@ -53,25 +52,21 @@ class MyHand:
         picker, view = self.picker, self.picker.view
         mine = self._sitting.snap.my_turn
         verb = stock_offer(picker) if picker.on_stock and not picker.typed else commands.PLAY.label
-        call = (
-            commands.CALL if mine and call_is_due(view, max(1, len(picker.in_set))) else commands.CALL.quiet
-        )
+        call = commands.CALL.quiet_unless(mine and view.needs_call(max(1, len(picker.in_set))))
+        draw = commands.DRAW.quiet_unless(view.allows(DRAW) and not picker.on_stock)
+        keep = commands.PASS.quiet_unless(view.allows(PASS) and not picker.on_stock)
         return {
             commands.PREVIOUS_CARD: partial(picker.step, -1),
             commands.RIGHT: partial(picker.step, 1),
             commands.PLAY._replace(label=verb if mine else ""): self._confirm,
             call: partial(self._confirm, announce=True) if view.hand.rules.announce_penalty else None,
-            commands.DRAW if view.allows(DRAW) and not picker.on_stock else commands.DRAW.quiet: partial(
-                self._make, Wish(other=DRAW)
-            ),
-            commands.PASS if view.allows(PASS) and not picker.on_stock else commands.PASS.quiet: partial(
-                self._make, Wish(other=PASS)
-            ),
+            draw: partial(self._make, Wish(other=DRAW)),
+            keep: partial(self._make, Wish(other=PASS)),
             commands.ADD_TO_SET: picker.toggle_in_set if self._may_gather() else None,
             commands.NEXT_PLAYABLE: partial(picker.step, 1, view.playable),
             commands.TO_STOCK: partial(picker.point, None),
             commands.DOWN: partial(picker.point, picker.cursor),
-            commands.HINT if mine else commands.HINT.quiet: self._ask_hint,
+            commands.HINT.quiet_unless(mine): self._ask_hint,
             commands.SORT: self._sort,
             commands.ERASE: partial(picker.type, picker.typed[:-1]),
             commands.CANCEL: picker.clear if picker.typed or picker.in_set else None,
@@ -113,11 +108,9 @@ class MyHand:
         if not wish.cards:
             raise IllegalMove("Choose a card first.")
         play = view.play(wish.cards, wish.suit, wish.announce)
-        unnamed = view.needs_suit(play.cards) and play.suit is None
-        view.check(replace(play, suit=0) if unnamed else play)
-        if unnamed:
+        if view.lacks_suit(play):
             self._ask(SuitChoice(self._stage, view, play, send, self.picker.suit))
-        elif call_is_due(view, len(play.cards)) and not play.announce:
+        elif view.needs_call(len(play.cards)) and not play.announce:
             self._ask(call_choice(self._stage, view, play, send))
         else:
             send(play)
