@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from eights.client.session.snapshot import HandSummary, Terms
 from eights.client.text import counted, listed
 from eights.engine.cards import SUIT_NAMES, Card, highest, suit_of, words
 from eights.engine.hand import Hand
@@ -15,6 +16,18 @@ _ENDINGS = {
     "void": "It is void, and will be dealt again.",
     "abandoned": "It is abandoned, as too few players are left.",
 }
+
+
+def limit_words(terms: Terms) -> list[str]:
+    """What the terms add to the rules: a number of hands, and a turn timer."""
+    lines = [f"The match is {counted(terms.hands, 'hand')}, whatever the score."] if terms.hands else []
+    if terms.timer:
+        lines.append(f"A move may take {counted(terms.timer, 'second')}. Miss it and you sit out the hand.")
+    return lines
+
+
+def grace_words(terms: Terms, solo: bool) -> list[str]:
+    return [] if solo else [f"A player who goes missing is waited for {counted(terms.grace, 'second')}."]
 
 
 def cards_words(cards: Iterable[Card]) -> str:
@@ -112,17 +125,14 @@ def hand_end_words(
     return " ".join(filter(None, [f"Hand {number} is over.", _ENDINGS.get(end), won]))
 
 
-def score_words(
-    seat: int,
-    cards: Sequence[Card] | None,
-    score: int,
-    total: int,
-    names: Sequence[str],
-    me: int | None = None,
-) -> str:
-    """What a seat was left with, where `cards` is None if they were never opened."""
-    held = "away" if cards is None else ", ".join(map(words, cards)) or "no cards"
-    return f"{'You' if seat == me else names[seat]}: {held}. {counted(score, 'point')}, {total} in all."
+def score_words(summary: HandSummary, names: Sequence[str], me: int | None = None) -> list[str]:
+    """What each seat was left with, and what that cost it."""
+    lines = []
+    for seat, cards in enumerate(summary.cards):
+        held = "away" if cards is None else ", ".join(map(words, cards)) or "no cards"
+        points = f"{counted(summary.scores[seat], 'point')}, {summary.totals[seat]} in all"
+        lines.append(f"{'You' if seat == me else names[seat]}: {held}. {points}.")
+    return lines
 
 
 def match_words(

@@ -12,12 +12,12 @@ from eights.client.audit.examine import names_at
 from eights.client.audit.inquiry import Inquiry
 from eights.client.audit.plain import numeric_columns
 from eights.client.audit.report import Report, Section, report_on
-from eights.client.line.readout import rules
 from eights.client.replay.positions import Position, Told, hands_of, positions
 from eights.client.session.terms import terms_of
 from eights.client.text import counted, safe
 from eights.engine.cards import RANKS, SUIT_SIGNS, Card, rank_of, sorted_cards, suit_of
 from eights.engine.errors import UsageError
+from eights.engine.explain import explain
 from eights.engine.record import Drew, Left, Played
 from eights.net.steps.state import Result, State
 from eights.net.store import logfile, savefile
@@ -122,7 +122,8 @@ def _scores(state: State, prefix: str) -> str:
 
 def _play(state: State, prefix: str) -> Iterator[str]:
     names, terms = names_at(state), terms_of(state.charter)
-    _, *sentences = map(str.strip, rules(terms, solo=len(state.charter.roster) == 1))
+    solo = len(state.charter.roster) == 1
+    sentences = explain(terms.rules) + narrate.limit_words(terms) + narrate.grace_words(terms, solo)
     points = [point for point in (terms.rules.description, *sentences) if point]
     yield f'<div class="rules">{_section(Section(f"The rules: {terms.rules.name}", points))}</div>'
     if state.dealer_draw:

@@ -4,7 +4,7 @@ from itertools import takewhile
 
 from eights.client.line import readout
 from eights.client.narrate import hand_end_words
-from eights.client.session.snapshot import Line, Phase, Presence, Snapshot, Terms
+from eights.client.session.snapshot import STILL_IN, Line, Phase, Presence, Snapshot, Terms
 from eights.engine.hand import Need
 
 REMINDER = 20  # seconds between two mentions of someone who is holding the table up
@@ -67,7 +67,7 @@ def new_lines(old: Snapshot, new: Snapshot) -> list[Line]:
 
 def _story(old: Snapshot, new: Snapshot) -> list[str]:
     """The new lines, with everyone's cards and points under the one that ends a hand."""
-    names, me = readout.names(new), readout.my_seat(new)
+    names, me = new.names, new.my_seat
     endings = {
         hand_end_words(summary.number, summary.end, summary.winners, names, me): summary
         for summary in new.summaries[len(old.summaries) :]
@@ -84,7 +84,7 @@ def _lobby(old: Snapshot, new: Snapshot) -> list[str]:
     lines = []
     if new.join_command and new.join_command != old.join_command:
         lines.append(f"Friends on this network join with: {new.join_command}")
-    if readout.names(new) != readout.names(old) or old.phase is not Phase.LOBBY:
+    if new.names != old.names or old.phase is not Phase.LOBBY:
         lines.append(readout.lobby(new))
     return lines
 
@@ -94,7 +94,7 @@ def _standing(old: Snapshot, new: Snapshot) -> list[str]:
     for before, player in zip(old.players, new.players, strict=True) if old.phase is Phase.TABLE else ():
         if (before.presence, player.presence) == (Presence.SILENT, Presence.HERE) and not player.bot:
             lines.append(f"{player.name} is in touch again.")
-        if player.kick_votes != before.kick_votes and player.presence in (Presence.HERE, Presence.SILENT):
+        if player.kick_votes != before.kick_votes and player.presence in STILL_IN:
             lines.append(readout.votes(player))
     if old.paused and not new.paused:
         lines.append("The game goes on.")

@@ -196,7 +196,7 @@ def _seat_named(now: Snapshot, typed: str) -> int:
     if typed.isdecimal() and 1 <= int(typed) <= len(keys):  # for a name that this keyboard cannot type
         starting = [int(typed) - 1]
     if len(starting) != 1:
-        seats = listed((f"{number} {name}" for number, name in enumerate(readout.names(now), 1)), "or")
+        seats = listed((f"{number} {name}" for number, name in enumerate(now.names, 1)), "or")
         raise UsageError(f"Who is {quote(typed)}? Give a name or its number: {seats}.")
     return starting[0]
 

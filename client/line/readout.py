@@ -1,6 +1,6 @@
 """A snapshot, read out. Cards are in words and never in signs, which screen readers skip."""
 
-from eights.client.narrate import move_words, score_words, top_words
+from eights.client.narrate import grace_words, limit_words, move_words, score_words, top_words
 from eights.client.session.snapshot import HandSummary, Line, Player, Presence, Snapshot, Terms, Wait
 from eights.client.text import counted, listed, safe
 from eights.engine.cards import code, sorted_cards, words
@@ -18,14 +18,6 @@ _PRESENCE = {
 }
 
 
-def names(snapshot: Snapshot) -> list[str]:
-    return [player.name for player in snapshot.players]
-
-
-def my_seat(snapshot: Snapshot) -> int | None:
-    return next((seat for seat, player in enumerate(snapshot.players) if player.mine), None)
-
-
 def rules(terms: Terms, *, full: bool = True, solo: bool = False) -> list[str]:
     """All of the rules, or only what differs from the classic game."""
     lines = [f"Rules: {safe(terms.rules.name)}. {safe(terms.rules.description)}".rstrip()]
@@ -34,14 +26,7 @@ def rules(terms: Terms, *, full: bool = True, solo: bool = False) -> list[str]:
 
 
 def conditions(terms: Terms, solo: bool) -> list[str]:
-    lines = []
-    if terms.hands:
-        lines.append(f"  This match is exactly {counted(terms.hands, 'hand')}, whatever the score.")
-    if terms.timer:
-        lines.append(f"  Whoever takes over {counted(terms.timer, 'second')} for a move sits out the hand.")
-    if not solo:
-        lines.append(f"  A missing player is waited for {counted(terms.grace, 'second')}.")
-    return lines
+    return [f"  {sentence}" for sentence in limit_words(terms) + grace_words(terms, solo)]
 
 
 def line(line: Line) -> str:
@@ -88,7 +73,7 @@ def _holding(snapshot: Snapshot, seat: int) -> str:
 def table(snapshot: Snapshot) -> list[str]:
     lines = []
     if (hand := snapshot.hand) and hand.pile:
-        who = names(snapshot)
+        who = snapshot.names
         lines += [
             f"Hand {snapshot.hand_number}. {top_words(hand)} The stock has {counted(hand.stock, 'card')}.",
             f"{who[hand.turn]} is to move{f', facing {hand.pending} cards' * bool(hand.pending)}, "
@@ -157,10 +142,7 @@ def _reminders(view: SeatView) -> list[str]:
 def scores(snapshot: Snapshot, summary: HandSummary) -> list[str]:
     if summary.end in ("void", "abandoned"):
         return []
-    rows = zip(summary.cards, summary.scores, summary.totals, strict=True)
-    return [
-        f"  {score_words(seat, *row, names(snapshot), my_seat(snapshot))}" for seat, row in enumerate(rows)
-    ]
+    return [f"  {line}" for line in score_words(summary, snapshot.names, snapshot.my_seat)]
 
 
 def score_sheet(snapshot: Snapshot) -> list[str]:
@@ -173,7 +155,7 @@ def totals(snapshot: Snapshot) -> str:
 
 
 def _points(label: str, snapshot: Snapshot, points: tuple[int, ...]) -> str:
-    return f"{label}: {', '.join(f'{name} {n}' for name, n in zip(names(snapshot), points, strict=True))}."
+    return f"{label}: {', '.join(f'{name} {n}' for name, n in zip(snapshot.names, points, strict=True))}."
 
 
 def votes(player: Player) -> str:

@@ -10,7 +10,6 @@ from collections.abc import Callable
 from contextlib import nullcontext
 
 from eights.client.home import Home
-from eights.client.line import readout
 from eights.client.line.console import Console, Typed
 from eights.client.line.news import News, new_lines, whose_turn
 from eights.client.line.orders import find_order, unknown
@@ -43,10 +42,7 @@ def run_lines(session: Session, home: Home, console: Console, auto: bool = False
     finally:
         session.close()
         session.join()
-    if sitting.now.error:
-        failure = EightsError(sitting.now.error)
-        failure.exit_code = sitting.now.exit_code or 1
-        raise failure
+    sitting.now.raise_error()
     console.say(*filter(None, [sitting.now.farewell]))
     return sitting.now.exit_code
 
@@ -220,7 +216,7 @@ class Sitting:
             return
         if not text.isdecimal():
             read_wish(text)  # to tell a move from a mistake
-        if readout.my_seat(self.now) is None or self.now.phase is not Phase.TABLE:
+        if self.now.my_seat is None or self.now.phase is not Phase.TABLE:
             raise UsageError("There is no move to make now. Type help for the commands.")
         why = "That was typed before your turn" if self.turn and early else "It is not your turn"
         raise UsageError(f"{why}, so nothing was played.")

@@ -102,8 +102,7 @@ class LineReplay:
         moment = self._moment()
         lines = [line.text for line in moment.news]
         if (summary := moment.summary) and summary.winners:
-            rows = enumerate(zip(summary.cards, summary.scores, summary.totals, strict=True))
-            lines += [f"  {score_words(seat, *row, self._replay.names)}" for seat, row in rows]
+            lines += [f"  {line}" for line in score_words(summary, self._replay.names)]
         elif not onward:
             lines += self._table(moment)
         self._console.say(*lines, *filter(None, [moment.snapshot.status]))

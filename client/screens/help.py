@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 
+from eights.client.narrate import grace_words, limit_words
 from eights.client.screens.commands import Command
 from eights.client.screens.kit.canvas import pad
 from eights.client.screens.kit.dialogs import Page
 from eights.client.screens.kit.menu import Row, paragraphs
 from eights.client.screens.kit.screen import Stage
 from eights.client.session.snapshot import Terms
-from eights.client.text import counted
 from eights.engine.explain import as_in_classic, differences
 from eights.engine.rules import CLASSIC
 
@@ -37,20 +37,16 @@ def help_page(stage: Stage, commands: Iterable[Command], terms: Terms | None) ->
 def how_to_play(stage: Stage) -> Page:
     def rows(room: int) -> list[Row]:
         advice = [row for text in _HOW_TO for row in (*paragraphs([text], room), [])]
-        return [*advice, *terms_rows(Terms(CLASSIC), room, with_table=False)]
+        return [*advice, *terms_rows(Terms(CLASSIC), room, solo=True)]
 
     return Page(stage, "How to play", rows)
 
 
-def terms_rows(terms: Terms, room: int, with_table: bool = True) -> list[Row]:
+def terms_rows(terms: Terms, room: int, solo: bool = False) -> list[Row]:
     """All that a player agrees to, starting with what would surprise one who knows the classic game."""
     rules = terms.rules
-    table = [f"The match is {counted(terms.hands, 'hand')}, whatever the score."] if terms.hands else []
-    if terms.timer:
-        table.append(f"A move may take {counted(terms.timer, 'second')}. Miss it and you sit out the hand.")
     rows = paragraphs([f"Rules: {rules.name}"], room, "strong")
     rows += paragraphs([rules.description] if rules.description else [], room, "dim")
-    if special := table + differences(rules):
+    if special := limit_words(terms) + differences(rules):
         rows += [*paragraphs(special, room, bullet="● "), [], [("As in the classic game", "strong")]]
-    grace = [f"A player who goes missing is waited for {counted(terms.grace, 'second')}."] * with_table
-    return rows + paragraphs(as_in_classic(rules) + grace, room, bullet="· ")
+    return rows + paragraphs(as_in_classic(rules) + grace_words(terms, solo), room, bullet="· ")

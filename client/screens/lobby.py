@@ -13,7 +13,6 @@ from eights.client.screens.kit.screen import Actions, draw_header
 from eights.client.screens.rules_editor import RulesEditor, ask_to_save
 from eights.client.screens.sitting import Sitting, SittingScreen
 from eights.client.screens.table.feed import draw_lines
-from eights.client.screens.table.seats import other_people
 from eights.client.session.snapshot import Player, Snapshot
 from eights.engine.pack import MAX_SEATS, MIN_SEATS
 
@@ -32,7 +31,7 @@ class LobbyScreen(SittingScreen):
             self._guard.arm(self.stage.clock())  # nobody agrees to rules that they had no time to see
 
     def leave(self) -> None:
-        if self.snap.hosting and other_people(self.snap):
+        if self.snap.hosting and self.snap.other_people:
             items = [Item("Stay"), Item("Close the table", "your guests must leave too", self.session.close)]
             self.stage.show(Choice(self.stage, "Leave the lobby?", items))
         else:
@@ -65,7 +64,7 @@ class LobbyScreen(SittingScreen):
             Box(left.right, body.y, body.width - left.width, body.height), "What you agree to"
         )
         if snap.terms:
-            self._pager.draw(canvas, inside, terms_rows(snap.terms, inside.width, not snap.solo))
+            self._pager.draw(canvas, inside, terms_rows(snap.terms, inside.width, snap.solo))
         self.draw_chat(canvas)
 
     def _draw_seats(self, canvas: Canvas, box: Box) -> None:

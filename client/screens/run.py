@@ -1,13 +1,11 @@
 """The ways into the full-screen game. Each imports only what its first screen needs."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from eights.client.home import Home
 from eights.client.screens.kit.terminal import FullScreen
 from eights.client.screens.options import theme_of
 from eights.client.session.options import Options
-from eights.engine.errors import EightsError
 
 if TYPE_CHECKING:
     from eights.client.replay.replay import Replay
@@ -27,10 +25,7 @@ def run_table(session: "Session", home: Home) -> int:
         session.close()
         session.join()
     last = session.snapshot
-    if last.error:
-        error = EightsError(last.error)
-        error.exit_code = last.exit_code
-        raise error
+    last.raise_error()
     if last.farewell:
         print(last.farewell)
     return last.exit_code
@@ -46,20 +41,10 @@ def run_replay(replay: "Replay", home: Home, seat: int | None = None) -> int:
     return 0
 
 
-def run_home(
-    home: Home,
-    *,
-    name: str | None = None,
-    interface: str | None = None,
-    port: int | None = None,
-    passphrase: str | None = None,
-    log: Path | None = None,
-) -> int:
+def run_home(home: Home, *, name: str | None, interface: str | None, port: int | None) -> int:
     from eights.client.screens.home import HomeScreen
 
-    options = Options(
-        home, name or home.settings.name, log=log, port=port, interface=interface, passphrase=passphrase
-    )
+    options = Options(home, name or home.settings.name, port=port, interface=interface)
     terminal = FullScreen(theme_of(home))
     screen = HomeScreen(terminal.stage, options)
     try:

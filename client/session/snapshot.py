@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Literal
 
 from eights.engine.cards import Card
+from eights.engine.errors import EightsError
 from eights.engine.hand import Hand
 from eights.engine.rules import Rules
 from eights.engine.view import SeatView
@@ -32,6 +33,9 @@ class Presence(Enum):
     GOODBYE = "goodbye"
     KICKED = "kicked"
     CHEATING = "cheating"
+
+
+STILL_IN = (Presence.HERE, Presence.SILENT)
 
 
 @dataclass(frozen=True, slots=True)
@@ -126,3 +130,27 @@ class Snapshot:
     farewell: str = ""  # why the session closed, and how to come back
     error: str = ""  # cause and remedy, if it closed on a failure
     exit_code: int = 0
+
+    @property
+    def names(self) -> list[str]:
+        return [player.name for player in self.players]
+
+    @property
+    def my_seat(self) -> int | None:
+        return next((seat for seat, player in enumerate(self.players) if player.mine), None)
+
+    @property
+    def other_people(self) -> list[int]:
+        """The seats of the other people who are still in."""
+        return [
+            seat
+            for seat, player in enumerate(self.players)
+            if not (player.mine or player.bot) and player.presence in STILL_IN
+        ]
+
+    def raise_error(self) -> None:
+        """If the session closed on a failure, raise it on this thread."""
+        if self.error:
+            failure = EightsError(self.error)
+            failure.exit_code = self.exit_code or EightsError.exit_code
+            raise failure

@@ -5,7 +5,6 @@ from eights.client.screens.kit.canvas import Box, Canvas
 from eights.client.screens.table import cardart
 from eights.client.screens.table.cardart import Face
 from eights.client.screens.table.layout import Layout
-from eights.client.screens.table.seats import my_seat, names
 from eights.client.session.snapshot import Snapshot
 from eights.engine.cards import highest
 
@@ -40,6 +39,6 @@ def draw_dealer_draw(canvas: Canvas, layout: Layout, snap: Snapshot, since: floa
         canvas.centre(slot._replace(width=step - 1), row.bottom - 1, (snap.players[seat].name, "strong"))
 
     if leaders:
-        dealer = dealer_draw_words([drawn], names(snap), my_seat(snap))[-1]
+        dealer = dealer_draw_words([drawn], snap.names, snap.my_seat)[-1]
         verdict = dealer if len(leaders) == 1 else "A tie: they draw again."
         canvas.centre(layout.prompt, layout.prompt.y, (verdict, "strong"))

@@ -7,7 +7,6 @@ from eights.client.screens.kit.dialogs import Choice
 from eights.client.screens.kit.menu import Item
 from eights.client.screens.kit.screen import Actions
 from eights.client.screens.sitting import Sitting
-from eights.client.screens.table.seats import other_people
 from eights.client.text import listed
 
 
@@ -19,7 +18,7 @@ class Leaving(Choice):
             Item("Come back later", "eights resume brings you back", self._session.close),
             Item("Leave for good", "you rank last in this match", self._session.leave),
         ]
-        if not snap.solo and (snap.paused or len(other_people(snap)) <= 1):
+        if not snap.solo and (snap.paused or len(snap.other_people) <= 1):
             items.append(Item("End the table", "it is kept as unfinished", self._session.abandon))
         text = "The table waits for you."
         if not snap.solo and snap.terms:
@@ -36,7 +35,7 @@ class Leaving(Choice):
 def vote_choice(sitting: Sitting) -> Choice:
     snap = sitting.snap
     items = [Item("Never mind")]
-    for seat in other_people(snap):
+    for seat in snap.other_people:
         player = snap.players[seat]
         label = f"{'Take back my vote on' if player.my_kick_vote else 'Remove'} {player.name}"
         votes = f"votes: {listed(player.kick_votes)}" if player.kick_votes else ""

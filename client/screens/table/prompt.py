@@ -4,7 +4,6 @@ from eights.client.narrate import move_words
 from eights.client.screens.kit.canvas import Span
 from eights.client.screens.table import cardart
 from eights.client.screens.table.picker import Picker
-from eights.client.screens.table.seats import my_seat, other_people
 from eights.client.session.snapshot import Snapshot
 from eights.client.text import counted, listed
 from eights.engine.moves import DRAW, PASS
@@ -49,13 +48,13 @@ def _others(snap: Snapshot) -> Span:
     if waits := [wait for wait in snap.waits if wait.why != "turn"]:
         who = listed(snap.players[wait.seat].name for wait in waits)
         waited = max(wait.waited for wait in waits)
-        majority = len(waits) < len(other_people(snap)) and not snap.paused
+        majority = len(waits) < len(snap.other_people) and not snap.paused
         limit = f" Play goes on without them after {waits[0].limit}s." if majority else ""
         return f" Waiting for {who}: {waited}s.{limit} ", "calm"
     if snap.status or hand is None or hand.end:
         return snap.status, ""
-    if hand.turn == my_seat(snap) and snap.view and snap.view.forced:
+    if hand.turn == snap.my_seat and snap.view and snap.view.forced:
         return f"No choice: you {move_words(snap.view.forced, hand)}.", "strong"
     after = hand.seat_after(hand.turn)
-    then = "you" if after == my_seat(snap) else snap.players[after].name
+    then = "you" if after == snap.my_seat else snap.players[after].name
     return f"{snap.players[hand.turn].name} to play, then {then}", ""

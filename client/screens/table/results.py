@@ -8,8 +8,7 @@ from eights.client.screens.kit.menu import Pager, Row, paragraphs
 from eights.client.screens.kit.theme import Theme
 from eights.client.screens.table import cardart
 from eights.client.screens.table.cardart import Face
-from eights.client.screens.table.seats import STILL_IN, my_seat, names
-from eights.client.session.snapshot import HandSummary, Snapshot
+from eights.client.session.snapshot import STILL_IN, HandSummary, Snapshot
 from eights.client.text import counted
 from eights.engine.cards import Card
 from eights.engine.match import places
@@ -21,7 +20,7 @@ def draw_hand_end(canvas: Canvas, box: Box, snap: Snapshot, summary: HandSummary
     """Return the part of `box` that was used."""
     card_room = cardart.WIDTH + 2 if summary.top is not None else 0
     room = box.width - 4 - card_room
-    outcome = hand_end_words(summary.number, summary.end, summary.winners, names(snap), my_seat(snap))
+    outcome = hand_end_words(summary.number, summary.end, summary.winners, snap.names, snap.my_seat)
     rows = [*_banner(outcome, room), [], *_hand_rows(snap, summary, canvas.theme, room)]
     box = box._replace(height=min(box.height, max(len(rows), cardart.HEIGHT) + 4))
     inside = canvas.panel(box, "Scores", "key").inset(0, 1)
@@ -58,7 +57,7 @@ def draw_match_end(canvas: Canvas, box: Box, snap: Snapshot, pager: Pager, since
     room = box.width - 4
     totals = [player.total for player in snap.players]
     rows: list[Row] = [
-        *_banner(f"★ {match_words(snap.winners, totals, names(snap), my_seat(snap))} ★", room),
+        *_banner(f"★ {match_words(snap.winners, totals, snap.names, snap.my_seat)} ★", room),
         [],
         *_standings(snap, room),
         [],
@@ -67,7 +66,7 @@ def draw_match_end(canvas: Canvas, box: Box, snap: Snapshot, pager: Pager, since
     ]
     box = box._replace(height=min(box.height, len(rows) + 4))
     inside = canvas.panel(box, "End of the match", "key")
-    if my_seat(snap) in snap.winners:
+    if snap.my_seat in snap.winners:
         _draw_confetti(canvas, inside, since)
     pager.draw(canvas, inside.inset(0, 1), rows)
     return box

@@ -7,7 +7,7 @@ from eights.client.screens.table import cardart, felt
 from eights.client.screens.table.cloth import draw_cloth
 from eights.client.screens.table.layout import Layout
 from eights.client.screens.table.motion import DRAW_SECONDS, PLAY_SECONDS, Motion, on_the_way
-from eights.client.screens.table.seats import draw_seat, my_seat
+from eights.client.screens.table.seats import draw_seat
 from eights.client.session.snapshot import Snapshot
 
 
@@ -23,7 +23,7 @@ def draw_scene(
     canvas: Canvas, layout: Layout, snap: Snapshot, motion: Motion, offer: str = "", on_stock: bool = False
 ) -> None:
     """The seat whose cards show is at the bottom. `offer` and `on_stock` are as in `draw_stock`."""
-    bottom = snap.view.seat if snap.view else my_seat(snap) or 0
+    bottom = snap.view.seat if snap.view else snap.my_seat or 0
     plates = [layout.plates[(seat - bottom) % len(snap.players)] for seat in range(len(snap.players))]
     draw_cloth(canvas, layout.felt)
     for seat, plate in enumerate(plates):

@@ -18,7 +18,6 @@ from eights.client.screens.table.motion import Motion
 from eights.client.screens.table.picker import Picker
 from eights.client.screens.table.prompt import prompt, stock_offer
 from eights.client.screens.table.scene import draw_prompt, draw_scene, heading
-from eights.client.screens.table.seats import other_people
 from eights.client.screens.table.turn import MyHand
 from eights.client.session.snapshot import HandSummary, Phase, Snapshot
 from eights.client.text import listed
@@ -159,7 +158,7 @@ class TableScreen(SittingScreen):
             actions |= self._hand.actions()
         if finished and not snap.watching:
             actions[commands.REMATCH] = self.session.rematch
-        if other_people(snap) and not (finished or snap.watching):
+        if snap.other_people and not (finished or snap.watching):
             voting = any(player.kick_votes for player in snap.players)
             stalled = any(wait.why != "turn" for wait in snap.waits)
             actions[commands.VOTE.quiet_unless(voting or stalled)] = self._vote

@@ -5,30 +5,12 @@ from eights.client.session.snapshot import Presence, Snapshot
 from eights.client.text import counted
 from eights.engine.record import Drew, Played
 
-STILL_IN = (Presence.HERE, Presence.SILENT)
 _GONE = {
     Presence.ABSENT: ("away", "calm"),
     Presence.GOODBYE: ("left", "calm"),
     Presence.KICKED: ("voted out", "calm"),
     Presence.CHEATING: ("cheated", "alarm"),
 }
-
-
-def names(snap: Snapshot) -> list[str]:
-    return [player.name for player in snap.players]
-
-
-def my_seat(snap: Snapshot) -> int | None:
-    return next((seat for seat, player in enumerate(snap.players) if player.mine), None)
-
-
-def other_people(snap: Snapshot) -> list[int]:
-    """The seats of the other people who are still in."""
-    return [
-        seat
-        for seat, player in enumerate(snap.players)
-        if not (player.mine or player.bot) and player.presence in STILL_IN
-    ]
 
 
 def draw_seat(canvas: Canvas, box: Box, snap: Snapshot, seat: int) -> None:
