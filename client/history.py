@@ -12,6 +12,7 @@ from eights.client.text import listed, safe
 
 if TYPE_CHECKING:
     from eights.net.steps.state import State
+    from eights.net.store.disk import SavedTable
 
 FORMAT = 1  # a later version may add keys under this number, but must go on reading these
 MAX_RECORD = 65_536  # bytes; ten players take about 2,000
@@ -38,7 +39,7 @@ class Game(NamedTuple):
 
     @property
     def when(self) -> str:
-        return time.strftime("%Y-%m-%d %H:%M", time.localtime(self.played / 1000))
+        return _when(self.played / 1000)
 
     @property
     def result(self) -> str:
@@ -117,6 +118,15 @@ def opponents(games: Iterable[Game]) -> list[Opponent]:
                     tally[who, (mine < player.place) - (mine > player.place)] += 1
     found = [Opponent(*names[who], tally[who, 1], tally[who, -1], tally[who, 0]) for who in names]
     return sorted(found, key=lambda opponent: -opponent.games)
+
+
+def saved_words(saved: "SavedTable") -> str:
+    others = listed(seat.name for seat in saved.charter.seats if seat.name != saved.name)
+    return safe(f"{saved.name} with {others}, last played {_when(saved.modified)}")
+
+
+def _when(seconds: float) -> str:
+    return time.strftime("%Y-%m-%d %H:%M", time.localtime(seconds))
 
 
 def _portable(log: Path, folder: Path) -> str:

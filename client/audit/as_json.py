@@ -7,8 +7,8 @@ from typing import Any
 from eights.client.audit.compare import Fork
 from eights.client.audit.examine import Audit
 from eights.client.audit.inquiry import Inquiry
+from eights.client.audit.positions import hands_of
 from eights.client.audit.problems import caught_cheats, final_problems
-from eights.client.replay.positions import hands_of
 from eights.engine.cards import code
 from eights.engine.record import hand_json
 from eights.net.steps.faults import CHEATS

@@ -10,7 +10,7 @@ from itertools import accumulate
 from math import exp, lgamma, log, log1p
 from typing import NamedTuple
 
-from eights.client.replay.positions import positions
+from eights.client.audit.positions import positions
 from eights.engine.cards import RANK_NAMES, SAME_RANK, Card, cards_in, mask_of, plural, rank_of
 from eights.engine.pack import Pack
 from eights.engine.record import Left, Played, Reshuffled

@@ -11,8 +11,8 @@ from eights.client.audit.chart import score_chart
 from eights.client.audit.examine import names_at
 from eights.client.audit.inquiry import Inquiry
 from eights.client.audit.plain import numeric_columns
+from eights.client.audit.positions import Position, Told, hands_of, positions
 from eights.client.audit.report import Report, Section, report_on
-from eights.client.replay.positions import Position, Told, hands_of, positions
 from eights.client.session.terms import terms_of
 from eights.client.text import counted, safe
 from eights.engine.cards import RANKS, SUIT_SIGNS, Card, rank_of, sorted_cards, suit_of

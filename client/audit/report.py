@@ -7,9 +7,9 @@ from eights.client.audit.compare import Fork, Table
 from eights.client.audit.examine import Audit, names_at
 from eights.client.audit.inquiry import Inquiry
 from eights.client.audit.luck import STRIKING, Luck, luck_in
+from eights.client.audit.positions import hands_of
 from eights.client.audit.problems import caught_cheats, final_problems, name_of, place
 from eights.client.narrate import match_words
-from eights.client.replay.positions import hands_of
 from eights.client.text import counted, listed, safe
 from eights.net.steps.faults import CHEATS
 from eights.net.steps.state import Stage, State

@@ -11,6 +11,7 @@ from eights.engine.rules import nearest, quote
 from eights.engine.view import SeatView
 
 LEVELS = ("random", "steady", "sharp")
+DEFAULT_BOTS = ("steady",) * 3  # for a game alone
 
 
 class Bot(Protocol):

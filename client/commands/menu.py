@@ -7,8 +7,8 @@ from typing import NamedTuple
 from eights.client.arguments import HOME_OPTIONS, parse
 from eights.client.commands import history, host, join, solo, tables, watch
 from eights.client.commands.common import open_home
-from eights.client.commands.seating import Seating, saved_words
-from eights.client.history import past_games
+from eights.client.commands.seating import Seating
+from eights.client.history import past_games, saved_words
 from eights.client.line.console import Console
 from eights.client.text import check_name, did_you_mean, quote
 from eights.engine.errors import EightsError, UsageError

@@ -3,7 +3,8 @@
 import argparse
 import sys
 
-from eights.client.commands.seating import Seating, saved_words
+from eights.client.commands.seating import Seating
+from eights.client.history import saved_words
 from eights.client.text import quote, safe
 from eights.engine.errors import EightsError
 from eights.net.store.disk import SavedTable, StorageError, read_saved

@@ -8,18 +8,17 @@ from typing import TYPE_CHECKING, TypeVar
 
 from eights.client.commands.common import (
     at_terminal,
-    free_name,
     full_screen,
-    hold_name,
-    login_name,
     open_home,
 )
+from eights.client.history import saved_words
 from eights.client.line.console import Console
+from eights.client.names import free_name, hold_name, login_name
 from eights.client.session import open as sessions
 from eights.client.session.controls import Session
 from eights.client.session.options import Options
 from eights.client.session.snapshot import Terms
-from eights.client.text import check_name, listed, quote, safe
+from eights.client.text import check_name, quote
 from eights.engine.errors import UsageError
 from eights.engine.rules_file import load_rules
 from eights.net.store.disk import SavedTable, saved_tables
@@ -145,9 +144,3 @@ class Seating:
         from eights.client.line.sitting import run_lines
 
         return run_lines(session, self.home, self.console, self.args.auto)
-
-
-def saved_words(saved: SavedTable) -> str:
-    others = listed(seat.name for seat in saved.charter.seats if seat.name != saved.name)
-    when = time.strftime("%Y-%m-%d %H:%M", time.localtime(saved.modified))
-    return safe(f"{saved.name} with {others}, last played {when}")

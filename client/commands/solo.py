@@ -2,10 +2,9 @@
 
 import argparse
 
+from eights.client.bots import DEFAULT_BOTS
 from eights.client.commands.seating import Seating
 from eights.client.session import open as sessions
-
-DEFAULT_BOTS = ("steady",) * 3
 
 
 def run(args: argparse.Namespace) -> int:

@@ -2,8 +2,8 @@
 
 import argparse
 
-from eights.client.commands.common import login_name
 from eights.client.commands.seating import Seating
+from eights.client.names import login_name
 from eights.client.session import open as sessions
 
 

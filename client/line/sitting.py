@@ -14,9 +14,9 @@ from eights.client.line.console import Console, Typed
 from eights.client.line.news import News, new_lines, whose_turn
 from eights.client.line.orders import find_order, unknown
 from eights.client.line.turn import Turn
-from eights.client.line.typed import NotAMove, read_wish
 from eights.client.session.controls import Session
 from eights.client.session.snapshot import Phase, Snapshot, Terms
+from eights.client.typed import NotAMove, read_wish
 from eights.engine.errors import EightsError, UsageError
 
 PATIENCE = 1.0  # seconds that a piped command such as `say` waits for a prompt before it is taken anyway

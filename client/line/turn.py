@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from eights.client.line import readout
-from eights.client.line.typed import Wish, read_wish
+from eights.client.typed import Wish, read_wish
 from eights.engine.cards import SUIT_NAMES, Card
 from eights.engine.errors import UsageError
 from eights.engine.moves import Move, Play

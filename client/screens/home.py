@@ -8,7 +8,7 @@ from importlib import import_module
 from threading import Event
 from typing import TYPE_CHECKING
 
-from eights.client.commands.common import login_name
+from eights.client.names import login_name
 from eights.client.screens import commands
 from eights.client.screens.kit.canvas import Action, Box, Canvas
 from eights.client.screens.kit.dialogs import Question

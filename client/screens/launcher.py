@@ -5,9 +5,9 @@ from dataclasses import replace
 from functools import partial
 
 import eights.client.session.open as sessions
-from eights.client.commands.common import free_name, hold_name
-from eights.client.commands.seating import saved_words
-from eights.client.commands.solo import DEFAULT_BOTS
+from eights.client.bots import DEFAULT_BOTS
+from eights.client.history import saved_words
+from eights.client.names import free_name, hold_name
 from eights.client.screens.door import MAX_PASSPHRASE
 from eights.client.screens.kit.dialogs import Choice, Question, wait_for
 from eights.client.screens.kit.menu import Item

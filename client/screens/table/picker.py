@@ -2,8 +2,8 @@
 
 from contextlib import suppress
 
-from eights.client.line.typed import NotAMove, Wish, read_wish
 from eights.client.screens.table.fan import Marks, fan_order
+from eights.client.typed import NotAMove, Wish, read_wish
 from eights.engine.cards import RANK_SPELLINGS, SAME_RANK, Card, cards_in, twins
 from eights.engine.errors import UsageError
 from eights.engine.moves import DRAW, PASS, IllegalMove, Move, Play

@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from eights.client.line.typed import Wish
 from eights.client.narrate import move_words
 from eights.client.screens import commands
 from eights.client.screens.kit.canvas import Canvas
@@ -14,6 +13,7 @@ from eights.client.screens.table.layout import Layout
 from eights.client.screens.table.picker import Picker
 from eights.client.screens.table.prompt import stock_offer
 from eights.client.screens.table.suit_choice import SuitChoice, call_choice
+from eights.client.typed import Wish
 from eights.engine.cards import Card
 from eights.engine.moves import DRAW, PASS, IllegalMove, Move
 from eights.engine.view import SeatView

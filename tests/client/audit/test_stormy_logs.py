@@ -7,8 +7,8 @@ import pytest
 from eights.client.audit.as_json import inquiry_data, json_text
 from eights.client.audit.inquiry import inquire
 from eights.client.audit.page import page
+from eights.client.audit.positions import hands_of, positions
 from eights.client.audit.report import overview
-from eights.client.replay.positions import hands_of, positions
 from eights.client.replay.replay import Replay
 from tests.client.audit.ring import log_bytes
 from tests.net.faults.chaos import Chaos

@@ -11,9 +11,10 @@ import pytest
 
 from eights.client.arguments import parse
 from eights.client.cli import main
-from eights.client.commands import common, seating
+from eights.client.commands import seating
 from eights.client.history import past_games
 from eights.client.home import Home
+from eights.client.names import free_name
 from eights.net.store.disk import DiskStore, saved_tables
 from tests.lan.harness import EIGHTS
 
@@ -133,8 +134,8 @@ def test_two_people_type_a_match_and_a_rematch(make_lan):
 def test_a_name_in_use_on_this_computer_gets_a_number(monkeypatch):
     names, programs = [], [{}, {}, {}]
     for locks in (*programs, programs[0]):
-        monkeypatch.setattr(common, "_held", locks)
-        names.append(common.free_name(Home(), "A" * 24))
+        monkeypatch.setattr("eights.client.names._held", locks)
+        names.append(free_name(Home(), "A" * 24))
     assert names == ["A" * 24, "A" * 22 + " 2", "A" * 22 + " 3", "A" * 24]
 
 

@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from eights.client.line.terms import changed
-from eights.client.line.typed import Wish, read_wish
 from eights.client.session.snapshot import Terms
+from eights.client.typed import Wish, read_wish
 from eights.engine.cards import parse_card
 from eights.engine.errors import UsageError
 from eights.engine.moves import DRAW, PASS, Play

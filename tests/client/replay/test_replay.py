@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from eights.client.audit.examine import examine
-from eights.client.replay.positions import hands_of, positions
+from eights.client.audit.positions import hands_of, positions
 from eights.client.replay.replay import Replay
 from eights.client.session.snapshot import Phase, Presence
 from eights.engine.cards import words
