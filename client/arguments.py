@@ -36,12 +36,12 @@ pace_seconds = _number(0, 10, float)
 
 
 def _level(typed: str) -> str:
-    from eights.client.bots import LEVELS
-    from eights.client.text import did_you_mean, listed
+    from eights.client.bots import check_level
 
-    if (level := typed.strip().lower()) not in LEVELS:
-        raise _refused(typed, f"is not a bot level: use {listed(LEVELS, 'or')}.{did_you_mean(typed, LEVELS)}")
-    return level
+    try:
+        return check_level(typed)
+    except UsageError as error:
+        raise _BadValue(error) from None
 
 
 def bot_levels(typed: str) -> tuple[str, ...]:

@@ -28,8 +28,8 @@ def examine_all(
 ) -> list[Audit | NotALog]:
     shares = processes or max(1, min(_cores(), total_size(paths) // BYTES_PER_PROCESS))
     with ExitStack() as running:
-        helpers = [_start(running, paths, share, shares) for share in range(1, shares)]
-        return [_settle(paths, index, helpers, progress) for index in range(len(paths))]
+        workers = [_start(running, paths, share, shares) for share in range(1, shares)]
+        return [_settle(paths, index, workers, progress) for index in range(len(paths))]
 
 
 def examine_one(path: Path, progress: Progress = lambda size: None) -> Audit:
@@ -43,7 +43,7 @@ def total_size(paths: Sequence[Path]) -> int:
     return sum(path.stat().st_size for path in paths if os.path.isfile(path))
 
 
-class _Helper:
+class _Worker:
     def __init__(self, receive: Callable[[], _Word]) -> None:
         self._reports = self._read(receive)
 
@@ -59,9 +59,9 @@ class _Helper:
 
 
 def _settle(
-    paths: Sequence[Path], index: int, helpers: Sequence[_Helper], progress: Progress
+    paths: Sequence[Path], index: int, workers: Sequence[_Worker], progress: Progress
 ) -> Audit | NotALog:
-    if helpers and os.path.isfile(paths[index]):  # a pipe can be read only once
+    if workers and os.path.isfile(paths[index]):  # a pipe can be read only once
         read = 0
 
         def counting(size: int) -> None:
@@ -69,8 +69,8 @@ def _settle(
             read += size
             progress(size)
 
-        audit = _check_share(paths[index], index, len(helpers) + 1, counting)
-        if audit and all(helper.passed(index) == audit.checksum for helper in helpers):
+        audit = _check_share(paths[index], index, len(workers) + 1, counting)
+        if audit and all(worker.passed(index) == audit.checksum for worker in workers):
             return audit
         progress(-read)
     try:
@@ -88,7 +88,7 @@ def _check_share(path: Path, offset: int, shares: int, progress: Progress) -> Au
     return None if audit.verdict == "invalid" else audit
 
 
-def _help(paths: Sequence[Path], share: int, shares: int, pipe: "Connection") -> None:
+def _work(paths: Sequence[Path], share: int, shares: int, pipe: "Connection") -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent reports Ctrl-C, and ends this process
     with suppress(OSError):  # the parent has gone
         for index, path in enumerate(paths):
@@ -96,18 +96,18 @@ def _help(paths: Sequence[Path], share: int, shares: int, pipe: "Connection") ->
             pipe.send((index, audit.checksum if audit else None))
 
 
-def _start(running: ExitStack, paths: Sequence[Path], share: int, shares: int) -> _Helper:
+def _start(running: ExitStack, paths: Sequence[Path], share: int, shares: int) -> _Worker:
     from multiprocessing import get_context
 
     context = get_context("spawn")  # the only way on Windows, and the only safe one beside threads
     receiver, sender = context.Pipe(duplex=False)
-    process = context.Process(target=_help, args=(paths, share, shares, sender), daemon=True)
+    process = context.Process(target=_work, args=(paths, share, shares, sender), daemon=True)
     with sender:
         process.start()
     running.enter_context(receiver)
     running.callback(process.join)
     running.callback(process.terminate)
-    return _Helper(receiver.recv)
+    return _Worker(receiver.recv)
 
 
 def _cores() -> int:

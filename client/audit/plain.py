@@ -3,18 +3,11 @@
 import re
 import textwrap
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
-from eights.client.audit.crew import examine_one
-from eights.client.audit.report import Report, report_on
+from eights.client.audit.report import Report
 from eights.client.text import width
 
 _NUMBER = re.compile(r"\d{1,9}")
-
-
-def audit_lines(path: Path, columns: int | None = None) -> list[str]:
-    """The whole report on one log. Raises UsageError if it is no log."""
-    return list(report_lines(report_on(examine_one(path)), columns))
 
 
 def report_lines(report: Report, columns: int | None = None) -> Iterator[str]:

@@ -5,9 +5,9 @@ from typing import Protocol
 
 from eights.client.bots.sharp import SharpBot
 from eights.client.bots.simple import RandomBot, SteadyBot
+from eights.client.text import did_you_mean, listed, quote
 from eights.engine.errors import UsageError
 from eights.engine.moves import Move
-from eights.engine.rules import nearest, quote
 from eights.engine.view import SeatView
 
 LEVELS = ("random", "steady", "sharp")
@@ -21,11 +21,11 @@ class Bot(Protocol):
 
 def check_level(typed: str) -> str:
     """The level that someone typed, in any letter case."""
-    if typed.lower() not in LEVELS:
+    if (level := typed.strip().lower()) not in LEVELS:
         raise UsageError(
-            f"{quote(typed)} is not a bot level. {nearest(typed, LEVELS)}The levels are {', '.join(LEVELS)}."
+            f"{quote(typed)} is not a bot level: use {listed(LEVELS, 'or')}.{did_you_mean(typed, LEVELS)}"
         )
-    return typed.lower()
+    return level
 
 
 def make_bot(level: str, rng: Random) -> Bot:

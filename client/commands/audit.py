@@ -1,7 +1,6 @@
 """`eights audit`: verify logs, and give the verdict as words, JSON or a web page."""
 
 import argparse
-import shutil
 import sys
 
 from eights.client.audit.as_json import audit_data, inquiry_data, json_text
@@ -10,11 +9,10 @@ from eights.client.audit.inquiry import EXIT_CODES, inquire, logs_among
 from eights.client.audit.page import check_target, write_page
 from eights.client.audit.plain import report_lines
 from eights.client.audit.report import overview, report_on
+from eights.client.commands.common import text_columns
 from eights.client.progress import progress_bar
 from eights.client.text import safe
 from eights.engine.errors import UsageError
-
-MAX_COLUMNS = 100
 
 
 def run(args: argparse.Namespace) -> int:
@@ -36,6 +34,6 @@ def run(args: argparse.Namespace) -> int:
             write_page(args.html, report, inquiry)
             written = f"The full report is in {safe(str(args.html))}"
             report = report._replace(summary=[*report.summary, written], sections=[])
-        columns = min(shutil.get_terminal_size().columns, MAX_COLUMNS) - 1 if sys.stdout.isatty() else None
+        columns = text_columns() - 1 if sys.stdout.isatty() else None
         print(*report_lines(report, columns), sep="\n")
     return EXIT_CODES[inquiry.verdict]

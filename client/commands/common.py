@@ -2,9 +2,12 @@
 
 import argparse
 import os
+import shutil
 import sys
 
 from eights.client.home import Home
+
+MAX_COLUMNS = 100  # of wrapped text
 
 
 def open_home(args: argparse.Namespace) -> Home:
@@ -25,3 +28,7 @@ def at_terminal() -> bool:
 def full_screen(args: argparse.Namespace) -> bool:
     plain = args.plain or args.auto or os.environ.get("TERM") in ("dumb", "unknown")
     return at_terminal() and not plain
+
+
+def text_columns() -> int:
+    return min(shutil.get_terminal_size().columns, MAX_COLUMNS)

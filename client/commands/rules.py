@@ -2,20 +2,18 @@
 
 import argparse
 import json
-import shutil
 import textwrap
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from eights.client.commands.common import text_columns
 from eights.client.home import Home
 from eights.client.text import safe
 from eights.engine.explain import as_in_classic, differences
 from eights.engine.pack import MAX_SEATS, most_seats
 from eights.engine.rules import Rules, RulesError
 from eights.engine.rules_file import PRESETS, load_rules, saved_rules
-
-MAX_COLUMNS = 100
 
 
 def run(args: argparse.Namespace) -> int:
@@ -67,5 +65,5 @@ def _explanation(rules: Rules) -> Iterator[str]:
 
 
 def _wrapped(text: str, lead: str = "") -> str:
-    columns = max(len(lead) + 20, min(shutil.get_terminal_size().columns, MAX_COLUMNS))
+    columns = max(len(lead) + 20, text_columns())
     return textwrap.fill(safe(text), columns, initial_indent=lead, subsequent_indent=" " * len(lead))

@@ -4,11 +4,10 @@ import os
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import replace
-from random import Random
 from time import monotonic
 from typing import TYPE_CHECKING
 
-from eights.client.bots import make_bot
+from eights.client.bots import check_level
 from eights.client.session.controls import Session
 from eights.client.session.lobbies import Hosting, Joining, Lobby
 from eights.client.session.network import Network
@@ -94,7 +93,7 @@ def resume(options: Options, saved: SavedTable) -> Session:
             f"That table was played with another key than {quote(saved.name)} has now. "
             f"Restore the folder {options.home.folder / 'keys'} from a backup."
         )
-    make_bot(options.bot_level, Random())
+    check_level(options.bot_level)
     with ExitStack() as undo:
         store = DiskStore.reopen(options.home.logs, saved, options.log)
         undo.callback(store.close)
@@ -121,7 +120,7 @@ def _check(options: Options, bots: Sequence[str], target: "Found | None") -> Non
     if len(bots) >= MAX_SEATS:
         raise UsageError(f"A table has {MAX_SEATS} seats, so there is room for {MAX_SEATS - 1} bots at most.")
     for level in {options.bot_level, *bots}:
-        make_bot(level, Random())
+        check_level(level)
     if options.log:
         check_target(options.log, target.advert.table if target else None)
         if not os.access(options.log if options.log.exists() else options.log.parent, os.W_OK):

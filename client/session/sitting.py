@@ -8,7 +8,7 @@ from math import inf
 from pathlib import Path
 from time import monotonic
 
-from eights.client.bots import make_bot
+from eights.client.bots import check_level
 from eights.client.session.adverts import Adverts
 from eights.client.session.encore import Encore
 from eights.client.session.lobbies import Hosting, Joining, Lobby
@@ -70,9 +70,8 @@ class Sitting:
         elif lobby and (isinstance(lobby, Joining) or self._gate.screen(link, message, now)):
             try:
                 lobby.receive(link, message, now)
-                self._sit_down(
-                    lobby.end.signed, now
-                )  # at once, since the table's first packets come right behind
+                # At once, since the table's first packets come right behind.
+                self._sit_down(lobby.end.signed, now)
             except EightsError as error:
                 self._lose_lobby(error)
         elif table and not lobby and (table.peer.me is None or self._gate.screen(link, message, now)):
@@ -179,7 +178,7 @@ class Sitting:
         self._as_host().set_offer(offer_of(terms))
 
     def add_bot(self, level: str) -> None:
-        make_bot(level, self.visit.rng)  # refuses an unknown level
+        level = check_level(level)
         self._as_host().add_bot(level)
 
     def remove_seat(self, name: str) -> None:

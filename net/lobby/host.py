@@ -31,17 +31,8 @@ from eights.net.lobby.refusals import Reason
 from eights.net.table.charter import MAX_SEATS, Member, Seat, SignedCharter, name_key, read_rules
 
 BOT_NAMES = (
-    "Bolt",
-    "Cog",
-    "Gizmo",
-    "Pixel",
-    "Rivet",
-    "Servo",
-    "Widget",
-    "Dynamo",
-    "Sprocket",
-    "Tinker",
-    "Watt",
+    *("Bolt", "Cog", "Gizmo", "Pixel", "Rivet", "Servo"),
+    *("Widget", "Dynamo", "Sprocket", "Tinker", "Watt"),
 )
 CHAT_SECONDS = 0.2  # between two remarks that are taken from one guest
 TAKEOVER = 5 * BEAT  # seconds of silence after which a restarted guest gets its own seat back

@@ -90,5 +90,5 @@ def test_the_search_finds_the_one_move_that_wins():
 
 
 def test_an_unknown_level():
-    with pytest.raises(UsageError, match="Did you mean steady"):
+    with pytest.raises(UsageError, match="Did you mean 'steady'"):
         make_bot("stedy", random.Random())

@@ -68,7 +68,7 @@ def test_the_page(eights, games):
     ("options", "message"),
     [
         ("--seats steady", "2 to 10 seats"),
-        ("--seats steady,shrap", "Did you mean sharp?"),
+        ("--seats steady,shrap", "Did you mean 'sharp'?"),
         ("--rules prty", "Did you mean party?"),
         ("--rules small.toml", "small.toml: Dealing 5 cards to each of 4 seats"),
         ("--trace nowhere/t", "Cannot write the trace"),

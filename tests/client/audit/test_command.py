@@ -7,7 +7,9 @@ import tracemalloc
 
 import pytest
 
-from eights.client.audit.plain import audit_lines
+from eights.client.audit.crew import examine_one
+from eights.client.audit.plain import report_lines
+from eights.client.audit.report import report_on
 from eights.client.text import width
 from eights.engine.rules import amend
 from eights.net.steps.faults import CHEATS
@@ -121,7 +123,7 @@ def test_names_and_rules_stay_text_in_the_terminal(tmp_path):
     assert (
         eights("replay", log, typed=["rules", "rest", "table", "scores"]).out.replace("\n", "").isprintable()
     )
-    lines = audit_lines(log, 72)
+    lines = list(report_lines(report_on(examine_one(log)), 72))
     players = lines[lines.index("Players") + 2 :][:3]
     assert len(set(map(width, players))) == 1 and max(map(width, lines)) <= 76
 

@@ -124,7 +124,7 @@ def test_processes_that_share_the_proofs_miss_none(logs, monkeypatch):
 def test_a_process_that_read_other_bytes_or_died_vouches_for_nothing(logs, monkeypatch):
     for reports in [(0, b"another file")], []:
         monkeypatch.setattr(
-            crew._Helper, "_read", staticmethod(lambda receive, reports=reports: iter(reports))
+            crew._Worker, "_read", staticmethod(lambda receive, reports=reports: iter(reports))
         )
         (audit,) = crew.examine_all([logs[2]], processes=2)  # whose false proof is in the other's share
         assert audit.verdict == "invalid"
