@@ -7,9 +7,11 @@ both CURVE keys, so an exchange passed on by someone in the middle fails.
 import unicodedata
 from dataclasses import dataclass
 from hmac import compare_digest
+from math import inf
 from random import Random
 from typing import TypeVar
 
+from eights.net.allowance import Allowance, Rate
 from eights.net.codec import digest
 from eights.net.lobby.messages import Admitted, Answer, Challenge, Knock, Message, Refused, Send
 from eights.net.lobby.refusals import Reason, TurnedAway
@@ -59,7 +61,8 @@ class Gate:
         self._link, self._passphrase, self._send, self._rng = link, passphrase, send, rng
         self._attempts: dict[bytes, _Attempt] = {}
         self._admitted: dict[bytes, None] = {}
-        self._paid_until = float("-inf")  # each guess pushes this on by GUESS_SECONDS
+        # Counted in seconds, which keeps the sums exact.
+        self._guesses = Allowance(Rate(1, GUESS_BURST * GUESS_SECONDS), -inf)
 
     @property
     def locked(self) -> bool:
@@ -70,7 +73,7 @@ class Gate:
         if isinstance(message, Knock):
             self._send(link, self._greet(link, message, now))
         elif isinstance(message, Answer):
-            self._judge(link, message)
+            self._judge(link, message, now)
         else:
             return not self.locked or link in self._admitted
         return False
@@ -85,10 +88,9 @@ class Gate:
         attempt = self._attempts.get(link)
         if attempt and attempt.challenge.nonce == knock.nonce:
             return attempt.challenge
-        if self._paid_until - now > (GUESS_BURST - 1) * GUESS_SECONDS:
-            return Refused(knock.nonce, Reason.BUSY)
         # Charged before the costly part, so that the limit also bounds what strangers can make us compute.
-        self._paid_until = max(self._paid_until, now) + GUESS_SECONDS
+        if not self._guesses.spend(GUESS_SECONDS, now):
+            return Refused(knock.nonce, Reason.BUSY)
         exchange = _Exchange(self._passphrase, link, self._link, calling=False, rng=self._rng)
         proofs = exchange.proofs(knock.exchange)
         if proofs is None:
@@ -97,7 +99,7 @@ class Gate:
         _remember(self._attempts, link, _Attempt(challenge, proofs))
         return challenge
 
-    def _judge(self, link: bytes, answer: Answer) -> None:
+    def _judge(self, link: bytes, answer: Answer, now: float) -> None:
         attempt = self._attempts.get(link)
         if attempt is None or attempt.challenge.nonce != answer.nonce:
             return
@@ -106,7 +108,7 @@ class Gate:
             if compare_digest(answer.proof, theirs):
                 attempt.verdict = Admitted(answer.nonce, ours)
                 _remember(self._admitted, link, None)
-                self._paid_until -= GUESS_SECONDS
+                self._guesses.spend(-GUESS_SECONDS, now)  # a right guess is given back
             else:
                 attempt.verdict = Refused(answer.nonce, Reason.WRONG_PASSPHRASE)
         self._send(link, attempt.verdict)
