@@ -106,8 +106,9 @@ class Home:
 
     def save_rules(self, rules: "Rules", name: str) -> Path:
         """Keep these rules under a name of the player's own, where they are offered beside the presets."""
-        from eights.engine.rules import amend, fold
+        from eights.engine.rules import amend
         from eights.engine.rules_file import PRESETS, to_toml
+        from eights.engine.spelling import fold
 
         stem = re.sub(r"\W+", "-", name.lower().removesuffix(".toml")).strip("-")
         if not stem or fold(stem) in map(fold, PRESETS) or re.fullmatch(_WINDOWS_DEVICES, stem):

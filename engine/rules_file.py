@@ -17,10 +17,8 @@ from eights.engine.rules import (
     RulesError,
     amend,
     by_key,
-    fold,
-    nearest,
-    quote,
 )
+from eights.engine.spelling import fold, nearest, quote
 
 PRESETS = ("classic", "party", "mau-mau", "switch", "pesten", "last-card")
 MAX_FILE = 64 * 1024  # bytes; a file that sets everything for every card has about 7,000

@@ -6,7 +6,8 @@ from eights.client.arguments import LIMITS
 from eights.client.session.snapshot import Terms
 from eights.client.text import listed, quote
 from eights.engine.errors import UsageError
-from eights.engine.rules import EFFECT_SETTINGS, HOUSE_RULES, KEYS, SETTINGS, Rules, Setting, amend, fold
+from eights.engine.rules import EFFECT_SETTINGS, HOUSE_RULES, KEYS, SETTINGS, Rules, Setting, amend
+from eights.engine.spelling import fold
 
 _TRUTHS = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
 _OF_THE_TABLE = {
