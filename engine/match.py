@@ -26,6 +26,11 @@ class Match:
     def copy(self) -> "Match":
         return copy(self)
 
+    @property
+    def hand_number(self) -> int:
+        """Of the hand that is next to be scored, from 1. A void hand shares its number with the next."""
+        return len(self.scores) + 1
+
     def deal(self) -> Hand:
         """The next hand. The match does not change until that is scored."""
         seats = self.pack.seats

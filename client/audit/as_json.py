@@ -8,7 +8,7 @@ from eights.client.audit.compare import Fork
 from eights.client.audit.examine import Audit
 from eights.client.audit.inquiry import Inquiry
 from eights.client.audit.positions import hands_of
-from eights.client.audit.problems import caught_cheats, final_problems
+from eights.client.audit.problems import all_problems
 from eights.engine.cards import code
 from eights.engine.record import hand_json
 from eights.net.steps.faults import CHEATS
@@ -48,7 +48,7 @@ def inquiry_data(inquiry: Inquiry) -> dict[str, Any]:
 
 
 def audit_data(audit: Audit) -> dict[str, Any]:
-    problems = [finding._asdict() for finding in caught_cheats(audit) + final_problems(audit)]
+    problems = [finding._asdict() for finding in all_problems(audit)]
     game = _game(audit, audit.state) if audit.state else _NO_CHARTER
     return {"verdict": audit.verdict, "problems": problems, **game}
 

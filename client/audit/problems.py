@@ -32,6 +32,10 @@ class Finding(NamedTuple):
     message: str
 
 
+def all_problems(audit: Audit) -> list[Finding]:
+    return caught_cheats(audit) + final_problems(audit)
+
+
 def caught_cheats(audit: Audit) -> list[Finding]:
     """Those whom the table removed. They do not make its log invalid."""
     return [

@@ -8,7 +8,7 @@ from eights.client.audit.examine import Audit, names_at
 from eights.client.audit.inquiry import Inquiry
 from eights.client.audit.luck import STRIKING, Luck, luck_in
 from eights.client.audit.positions import hands_of
-from eights.client.audit.problems import caught_cheats, final_problems, name_of, place
+from eights.client.audit.problems import all_problems, caught_cheats, name_of, place
 from eights.client.narrate import match_words
 from eights.client.text import counted, listed, safe
 from eights.net.steps.faults import CHEATS
@@ -42,7 +42,7 @@ class Report(NamedTuple):
 
 def report_on(audit: Audit) -> Report:
     state = audit.state
-    wrong = [finding.message for finding in caught_cheats(audit) + final_problems(audit)]
+    wrong = [finding.message for finding in all_problems(audit)]
     if state is None:
         return Report(audit.verdict, _headline(audit), [*wrong, *_advice(audit)], [])
     sections = [
@@ -76,7 +76,7 @@ def overview(inquiry: Inquiry) -> Report:
     wrong = [
         f"{safe(str(audit.path))}: {finding.message}"
         for audit in inquiry.audits
-        for finding in caught_cheats(audit) + final_problems(audit)
+        for finding in all_problems(audit)
     ]
     wrong += [safe(why) for _, why in inquiry.refused]
     forks = [_fork(table.state, fork) for table in inquiry.tables for fork in table.forks]

@@ -44,7 +44,7 @@ class Tally:
 
 def hand_number(state: State) -> int | None:
     """The hand that the next step belongs to, from 1; None before the first hand and after the last."""
-    return len(state.match.scores) + 1 if state.dealer_draw and not state.match.over else None
+    return state.match.hand_number if state.dealer_draw and not state.match.over else None
 
 
 def messages_in(frame: Frame) -> Sequence[Signed]:

@@ -63,9 +63,7 @@ class Replay:
     def number(self, index: int) -> int:
         """As the players counted: a void hand shares its number with the next."""
         return (
-            self._summaries[index].number
-            if index < len(self._summaries)
-            else len(self._state.match.scores) + 1
+            self._summaries[index].number if index < len(self._summaries) else self._state.match.hand_number
         )
 
     def step(self, index: int, position: int, forward: bool) -> tuple[int, int]:

@@ -38,7 +38,7 @@ class Chronicle:
         if state.sealed:
             self._tell_winners(state)
         elif state.hand:
-            self._story.add("table", f"Hand {len(state.match.scores) + 1} is under way.")
+            self._story.add("table", f"Hand {state.match.hand_number} is under way.")
             for event in state.hand.events[-RECAP:]:
                 self._story.add("move", narrate.event_words(event, self._names, self._seat))
 
@@ -72,7 +72,7 @@ class Chronicle:
             if peer not in old.members:
                 self._story.add("table", narrate.return_words(state.charter.player_of(peer), names, me))
         if state.hand:
-            self._tell_hand(len(state.match.scores) + 1, state.hand, gained)
+            self._tell_hand(state.match.hand_number, state.hand, gained)
         else:
             self._hand = None
         self._tell_removals()
