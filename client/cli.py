@@ -1,5 +1,6 @@
 """The `eights` program: run one command, and turn whatever goes wrong into a sentence."""
 
+import gc
 import io
 import os
 import sys
@@ -11,9 +12,11 @@ from eights.engine.errors import EightsError, UsageError
 EXIT_BUG = 70
 EXIT_INTERRUPTED = 130
 EXIT_PIPE_CLOSED = 141
+YOUNG_OBJECTS = 20_000  # between collections; at Python's 700, they slow every start by a tenth
 
 
 def main(argv: list[str] | None = None) -> int:
+    gc.set_threshold(YOUNG_OBJECTS)
     _prepare_streams()
     try:
         try:

@@ -7,6 +7,7 @@ from pathlib import Path
 from eights.client.home import Home, file_name
 from eights.client.text import check_name, clean_name
 from eights.engine.errors import UsageError
+from eights.net.constants import MAX_NAME
 
 _held: dict[Path, object] = {}  # the locks of the names that this program plays under, kept until it exits
 
@@ -20,8 +21,6 @@ def login_name() -> str:
 
 def free_name(home: Home, name: str) -> str:
     """`name`, or "Ana 2" if another program with this data folder holds it. It is ours until we exit."""
-    from eights.net.table.charter import MAX_NAME
-
     numbered = (f"{name[: MAX_NAME - len(f' {n}')].rstrip()} {n}" for n in count(2))
     return name if hold_name(home, name) else next(other for other in numbered if hold_name(home, other))
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from eights.engine.errors import UsageError
 from eights.engine.phrases import counted as counted
 from eights.engine.phrases import listed as listed
+from eights.net.constants import MAX_NAME
 
 MARK = "\ufffd"  # stands where something harmful was
 _HARMFUL = {"Cc", "Cf", "Cs"}  # controls, invisible formatting such as bidi marks, and lone surrogates
@@ -47,8 +48,6 @@ def clip(text: str, columns: int, ellipsis: str = "…") -> str:
 
 def clean_name(text: str) -> str:
     """A name as it is shown and signed: safe, singly spaced, and no longer than a table allows."""
-    from eights.net.table.charter import MAX_NAME
-
     return _tidy(text)[:MAX_NAME].rstrip()
 
 

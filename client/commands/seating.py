@@ -21,8 +21,9 @@ from eights.client.session.snapshot import Terms
 from eights.client.text import check_name, quote
 from eights.engine.errors import UsageError
 from eights.engine.rules_file import load_rules
+from eights.net.constants import PROTOCOL_VERSION
 from eights.net.store.disk import SavedTable, saved_tables
-from eights.net.table.charter import PROTOCOL_VERSION, name_key
+from eights.net.table.charter import name_key
 
 if TYPE_CHECKING:
     from eights.net.lan.beacon import Found

@@ -7,8 +7,8 @@ from contextlib import closing
 from time import monotonic
 
 from eights.client.text import counted, listed, safe
+from eights.net.constants import PROTOCOL_VERSION
 from eights.net.lan.beacon import LISTEN_SECONDS, Finder, Found
-from eights.net.table.charter import PROTOCOL_VERSION
 
 
 def run(args: argparse.Namespace) -> int:

@@ -7,8 +7,8 @@ from shutil import which
 from typing import NamedTuple
 
 from eights.client.doctor.probe import Knock, Survey, Visit
+from eights.net.constants import PROTOCOL_VERSION
 from eights.net.lan.adapters import DISCOVERY_PORT, TABLE_PORTS, Adapter, is_loopback
-from eights.net.table.charter import PROTOCOL_VERSION
 
 _VPN = re.compile(
     r"^(u?tun|tap|wg|ppp|ipsec|zt)|vpn|wireguard|wintun|tailscale|zerotier|nordlynx|anyconnect", re.I

@@ -9,11 +9,11 @@ from enum import Enum
 from time import monotonic
 from typing import NamedTuple
 
+from eights.net.constants import PROTOCOL_VERSION
 from eights.net.identity import SEED_BYTES, Identity
 from eights.net.lan.adapters import ANY, TABLE_PORTS, Address, route_to
 from eights.net.lan.beacon import LISTEN_SECONDS, Finder, Found
 from eights.net.lan.mesh import Mesh
-from eights.net.table.charter import PROTOCOL_VERSION
 
 CONNECT_SECONDS = 4.0  # Linux takes three to find that no computer has an address
 DIAL_BACK_SECONDS = 2.5

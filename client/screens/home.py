@@ -22,11 +22,12 @@ from eights.client.session.options import Options
 from eights.client.text import check_name, counted, listed
 from eights.engine.cards import parse_card
 from eights.engine.errors import EightsError
+from eights.net.lan.beacon import Finder, Found
 
 if TYPE_CHECKING:
     from eights.client.screens.launcher import Launcher
-    from eights.net.lan.beacon import Found
 
+FIRST_ANSWER_SECONDS = 0.005  # long enough, on a wire, for a table to be on the very first frame
 MAX_TYPED_NAME = 40  # past what a table allows, so that `check_name` gets to say what would fit
 
 
@@ -44,7 +45,14 @@ class HomeScreen(Screen):
         self.stage.show(self)
         if not self._options.name:
             self.field = Field(MAX_TYPED_NAME, self.stage.notify)
-        self.stage.terminal.background(self._watch_tables, lambda _: None)
+        try:
+            finder = Finder(self._options.interface)
+        except EightsError as error:
+            self._no_tables = str(error)
+            return
+        finder.wait(FIRST_ANSWER_SECONDS)
+        self.list_tables(finder.tables)
+        self.stage.terminal.background(partial(self._watch_tables, finder), lambda _: None)
 
     def shut(self) -> None:
         self._shut.set()
@@ -98,7 +106,7 @@ class HomeScreen(Screen):
             Item("Options", choose=self._show_options),
         ]
 
-    def _table_item(self, found: "Found") -> Item:
+    def _table_item(self, found: Found) -> Item:
         advert = found.advert
         facts = [
             advert.rules,
@@ -114,15 +122,8 @@ class HomeScreen(Screen):
             partial(self._launch, lambda it: it.visit(found)),
         )
 
-    def _watch_tables(self) -> None:
-        from eights.net.lan.beacon import Finder
-
+    def _watch_tables(self, finder: Finder) -> None:
         post = self.stage.terminal.post
-        try:
-            finder = Finder(self._options.interface)
-        except EightsError as error:
-            post(partial(setattr, self, "_no_tables", str(error)))
-            return
         with closing(finder):
             if finder.wait(0.1):
                 post(partial(self.list_tables, finder.tables))
@@ -132,7 +133,7 @@ class HomeScreen(Screen):
                 if finder.wait(1.0):
                     post(partial(self.list_tables, finder.tables))
 
-    def list_tables(self, tables: list["Found"]) -> None:
+    def list_tables(self, tables: list[Found]) -> None:
         """The highlight stays on its item, unless it was never moved: then a table to join takes it."""
         chosen = self._menu.current()
         self._tables = sorted(tables, key=lambda found: found.advert.started)

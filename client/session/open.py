@@ -19,12 +19,12 @@ from eights.client.session.table import Table
 from eights.client.session.visit import Visit
 from eights.client.text import check_name, quote
 from eights.engine.errors import EightsError, UsageError
-from eights.engine.pack import MIN_SEATS
+from eights.engine.pack import MAX_SEATS, MIN_SEATS
+from eights.net.constants import PROTOCOL_VERSION
 from eights.net.identity import SEED_BYTES, Identity
 from eights.net.lobby.refusals import Reason, TurnedAway
 from eights.net.store.disk import DiskStore, SavedTable, saved_tables
 from eights.net.store.logfile import check_target
-from eights.net.table.charter import MAX_SEATS, PROTOCOL_VERSION
 
 if TYPE_CHECKING:
     from eights.net.lan.beacon import Found

@@ -18,6 +18,7 @@ from eights.engine.errors import EightsError, UsageError
 from eights.engine.moves import IllegalMove, Move
 
 TICK = 0.25  # seconds; the longest that the thread sleeps
+IDLE_REFRESH = 0.5  # seconds between snapshots while only clocks and pings could change them
 
 
 class Runner:
@@ -29,6 +30,7 @@ class Runner:
         self._bell, self._wake = socket.socketpair()
         self._bell.setblocking(False)
         self._thread: Thread | None = None
+        self._position: object = None
         self._published = float("-inf")
         self.snapshot = sitting.picture(monotonic())
 
@@ -127,40 +129,39 @@ class Runner:
             now = monotonic()
             for link, packet in packets:
                 sitting.receive(link, packet, now)
-            self._obey()
+            asked = self._obey()
             due = sitting.tick(now)
-            self._publish(on_change, now)
+            if asked or not self._can_wait(now):
+                self._publish(on_change, now)
             timeout = max(0.0, min(due, now + TICK) - monotonic())
 
-    def _obey(self) -> None:
+    def _obey(self) -> bool:
+        """Returns whether there was a command."""
         with suppress(BlockingIOError):
             self._wake.recv(4096)
+        asked = bool(self._commands)
         while self._commands and self._sitting.farewell is None:
             try:
                 self._commands.popleft()()
             except (UsageError, IllegalMove) as refusal:
                 self._visit.story.add("alert", str(refusal))
+        return asked
 
     def _publish(self, on_change: Callable[[Snapshot], None], now: float) -> None:
-        if self._can_wait(now):
-            return
-        self._published = now
+        self._published, self._position = now, self._sitting.position
         snapshot = self._sitting.picture(now)
         if snapshot != self.snapshot:
             self.snapshot = snapshot
             on_change(snapshot)
 
     def _can_wait(self, now: float) -> bool:
-        """While a bot plays my seat nobody watches closely, so a few snapshots a second will do."""
-        shown = self.snapshot
+        shown, age = self.snapshot, now - self._published
         unread = self._visit.story.count - (shown.lines[-1].number if shown.lines else 0)
-        return (
-            self._visit.options.auto
-            and shown.phase is Phase.TABLE
-            and self._sitting.farewell is None
-            and now - self._published < TICK
-            and unread < LINES_KEPT // 4
-        )
+        if shown.phase is not Phase.TABLE or self._sitting.farewell is not None:
+            return False
+        if self._visit.options.auto:  # nobody watches closely, so a few snapshots a second will do
+            return age < TICK and unread < LINES_KEPT // 4
+        return age < IDLE_REFRESH and not unread and self._sitting.position == self._position
 
 
 def _explain(error: Exception, way_back: str) -> EightsError:

@@ -231,6 +231,11 @@ class Sitting:
 
     # What the person sees
 
+    @property
+    def position(self) -> object:
+        """Changes whenever the game does."""
+        return self._table and (self._table.peer.head, self._table.peer.to_move)
+
     def picture(self, now: float) -> Snapshot:
         picture = self._lobby.picture() if self._lobby else self.at_table().picture(now)
         invited_by = self._encore.invited_by if self._encore else ()

@@ -5,9 +5,10 @@ Every version keeps the query, and an advert's first eight bytes, so that it can
 
 from typing import Annotated, NamedTuple
 
+from eights.engine.pack import MAX_SEATS
 from eights.net.codec import Hash, Malformed, decode, digest, encode
+from eights.net.constants import MAX_NAME, PROTOCOL_VERSION
 from eights.net.lan.adapters import Address
-from eights.net.table.charter import MAX_NAME, MAX_SEATS, PROTOCOL_VERSION
 
 MAX_DATAGRAM = 1400
 MAX_RULES_NAME = 32

@@ -13,9 +13,9 @@ from typing import TypeVar
 
 from eights.net.allowance import Allowance, Rate
 from eights.net.codec import digest
+from eights.net.constants import PROTOCOL_VERSION
 from eights.net.lobby.messages import Admitted, Answer, Challenge, Knock, Message, Refused, Send
 from eights.net.lobby.refusals import Reason, TurnedAway
-from eights.net.table.charter import PROTOCOL_VERSION
 
 GUESS_BURST = 10  # over all strangers together, since a new link key costs nothing
 GUESS_SECONDS = 6.0  # and then one in this time

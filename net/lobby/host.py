@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from random import Random
 
 from eights.engine.errors import EightsError, UsageError
-from eights.engine.pack import MIN_SEATS, Pack
+from eights.engine.pack import MAX_SEATS, MIN_SEATS, Pack
 from eights.net.identity import Identity, signed_by
 from eights.net.lobby.gallery import Gallery
 from eights.net.lobby.messages import (
@@ -28,7 +28,7 @@ from eights.net.lobby.messages import (
     remark_digest,
 )
 from eights.net.lobby.refusals import Reason
-from eights.net.table.charter import MAX_SEATS, Member, Seat, SignedCharter, name_key, read_rules
+from eights.net.table.charter import Member, Seat, SignedCharter, name_key, read_rules
 
 BOT_NAMES = (
     *("Bolt", "Cog", "Gizmo", "Pixel", "Rivet", "Servo"),

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from typing import Annotated, NamedTuple, get_args
 
+from eights.engine.pack import MAX_SEATS
 from eights.net.codec import Family, Hash, digest, encode
+from eights.net.constants import PROTOCOL_VERSION
 from eights.net.table.charter import (
     MAX_HANDS,
     MAX_RULES,
-    MAX_SEATS,
     MAX_SECONDS,
-    PROTOCOL_VERSION,
     Charter,
     Member,
     Name,

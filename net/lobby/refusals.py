@@ -3,7 +3,7 @@
 from enum import IntEnum
 
 from eights.engine.errors import EightsError
-from eights.net.table.charter import PROTOCOL_VERSION
+from eights.net.constants import PROTOCOL_VERSION
 
 MAX_SPECTATORS = 8  # at each peer
 

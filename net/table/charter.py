@@ -6,14 +6,12 @@ from collections.abc import Iterable
 from typing import Annotated, NamedTuple
 
 from eights.engine.errors import EightsError
-from eights.engine.pack import Pack
+from eights.engine.pack import MAX_SEATS, Pack
 from eights.engine.rules import Rules, rules_from_data
 from eights.net.codec import Hash, Malformed, digest, encode
+from eights.net.constants import MAX_NAME, PROTOCOL_VERSION
 from eights.net.identity import is_sound, signed_by
 
-PROTOCOL_VERSION = 1
-MAX_SEATS = 10
-MAX_NAME = 24  # characters
 MAX_RULES = 16_384  # characters of JSON
 MAX_HANDS = 100_000
 MAX_SECONDS = 86_400

@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Annotated, Generic, NamedTuple, TypeVar
 
+from eights.engine.pack import MAX_SEATS
 from eights.net.codec import Family, Hash, digest
 from eights.net.identity import Identity
-from eights.net.table.charter import MAX_SEATS, PeerIndex, Signature, SignedCharter
+from eights.net.table.charter import PeerIndex, Signature, SignedCharter
 
 MAX_BODY = 20 * 1024  # the largest honest one, a rebuild's blinding with two packs, is under 15 KiB
 MAX_FRAME = 256 * 1024  # so that any step fits in one

@@ -15,18 +15,11 @@ from eights.client.home import Home
 from eights.engine.moves import DRAW, Move
 from eights.engine.rules import CLASSIC, Rules, amend
 from eights.engine.view import SeatView
+from eights.net.constants import PROTOCOL_VERSION
 from eights.net.lan.adapters import TABLE_PORTS
 from eights.net.steps.state import Stage, State
 from eights.net.store.disk import DiskStore
-from eights.net.table.charter import (
-    MAX_SECONDS,
-    PROTOCOL_VERSION,
-    Charter,
-    Member,
-    Seat,
-    SignedCharter,
-    rules_text,
-)
+from eights.net.table.charter import MAX_SECONDS, Charter, Member, Seat, SignedCharter, rules_text
 from eights.net.table.peer import Peer
 from tests.lan.harness import SUBNET
 

@@ -17,6 +17,7 @@ from tests.lan.harness import Lan
 
 DELAY = 20  # milliseconds, one way
 REACTION = 0.17  # seconds; the screen ignores a key that comes sooner after a change than a person's could
+PACE = 0.06  # short, but as with the default, a forced draw comes after the play and not on top of it
 IDLE_SECONDS = 5
 _FRAMES_TO_KEYS = 4  # the charter, the two steps of the dealer draw, and the keys
 _TO_FOLLOW = re.compile(r"(CLUBS|DIAMONDS|HEARTS|SPADES) or \w+")
@@ -42,7 +43,7 @@ def move_rows(long: bool) -> Iterator[Row]:
             table.deal()
             table.hoard()
         for host in lan.hosts:
-            room.eights(host, "resume", "--pace", 0)
+            room.eights(host, "resume", "--pace", PACE)
         room.until(lambda: any("Your turn" in terminal.text for terminal in room.terminals))
         yield latency_row(f"{what}, 2 peers with {BIG_HAND} cards each", _plays(room, 8))
 
@@ -82,7 +83,7 @@ def _sit_down(lan: Lan, room: Room) -> float:
     logs = [lan.folder / f"{host.number}.eights" for host in lan.hosts]
     for host, name, log in zip(lan.hosts, NAMES, logs, strict=False):
         command = ["host", "--hands", 100] if host.number == 1 else ["join"]
-        room.eights(host, *command, "--name", name, "--log", log, "--pace", 0)
+        room.eights(host, *command, "--name", name, "--log", log, "--pace", PACE)
     _leave_lobby(room)
     keyed = 0.0
     watching = set(room.terminals)

@@ -4,10 +4,10 @@ import sys
 import time
 
 from eights.net.codec import digest
+from eights.net.constants import PROTOCOL_VERSION
 from eights.net.identity import Identity
 from eights.net.lan.beacon import Advert, Announcer
 from eights.net.lan.mesh import Mesh
-from eights.net.table.charter import PROTOCOL_VERSION
 
 
 def main(name, version=PROTOCOL_VERSION):

@@ -7,9 +7,10 @@ from random import Random
 from eights.engine.moves import Play
 from eights.engine.rules import rules_from_data
 from eights.engine.rules_file import load_rules
+from eights.net.constants import PROTOCOL_VERSION
 from eights.net.identity import Identity
 from eights.net.steps.vault import PlayedElsewhere
-from eights.net.table.charter import PROTOCOL_VERSION, Charter, Member, Seat, SignedCharter, rules_text
+from eights.net.table.charter import Charter, Member, Seat, SignedCharter, rules_text
 from eights.net.table.peer import Peer
 from tests.net.faults.referee import Referee
 

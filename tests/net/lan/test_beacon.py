@@ -8,12 +8,13 @@ from contextlib import ExitStack, closing, suppress
 import pytest
 
 from eights.engine.errors import EightsError, UsageError
+from eights.engine.pack import MAX_SEATS
 from eights.net.codec import Malformed
+from eights.net.constants import MAX_NAME, PROTOCOL_VERSION
 from eights.net.lan import beacon
 from eights.net.lan.adapters import split_address
 from eights.net.lan.advert import MAX_RULES_NAME, QUERY, Advert, read_advert, write_advert
 from eights.net.lan.beacon import Announcer, Finder, Found
-from eights.net.table.charter import MAX_NAME, MAX_SEATS, PROTOCOL_VERSION
 from tests.lan.harness import free_port
 
 HERE = "127.0.0.1"
