@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from eights.net.codec import Malformed
+from eights.net.roll.box import Charge
 from eights.net.steps.faults import CHEATS
 from eights.net.steps.state import State
 from eights.net.table.charter import SignedCharter
@@ -138,8 +139,8 @@ class _Verification:
             ledger.authenticate(message)  # the ledger skips an exhibit that the frames before it have implied
         ledger.take(frame)
         ledger.settle()
-        if isinstance(frame, Signed) and (cheat := box.proofs.get(Exhibit((frame,)).id)):
-            raise _Proved([(BODIES.decode(frame.body).author, cheat)])
+        if isinstance(frame, Signed) and isinstance(charge := box.valid.get(Exhibit((frame,)).id), Charge):
+            raise _Proved([(charge.author, box.proofs[charge])])
         if isinstance(frame, Signed | Exhibit):
             belongs = frame.id in box.valid and frame.id not in self._roll_ids
             self._roll_ids.add(frame.id)
