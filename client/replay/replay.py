@@ -10,7 +10,7 @@ from eights.client.audit.crew import examine_one
 from eights.client.audit.examine import Audit, Progress, names_at
 from eights.client.audit.positions import Position, hands_of, positions
 from eights.client.audit.problems import final_problems
-from eights.client.session.chronicle import Chronicle
+from eights.client.session.game.chronicle import Chronicle
 from eights.client.session.snapshot import HandSummary, Line, Phase, Player, Presence, Snapshot
 from eights.client.session.story import LINES_KEPT, Story
 from eights.client.session.terms import terms_of

@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+from eights.client.session.game.table import Table
 from eights.client.session.lobbies import Hosting, Lobby
-from eights.client.session.table import Table
 from eights.client.session.terms import terms_of
 from eights.client.session.visit import Visit
 from eights.net.table.charter import Charter

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING
 
 from eights.client.bots import check_level
 from eights.client.session.controls import Session
+from eights.client.session.game.table import Table
 from eights.client.session.lobbies import Hosting, Joining, Lobby
 from eights.client.session.network import Network
 from eights.client.session.options import Options
 from eights.client.session.runner import Runner
 from eights.client.session.sitting import Sitting
 from eights.client.session.snapshot import Terms
-from eights.client.session.table import Table
 from eights.client.session.visit import Visit
 from eights.client.text import check_name, quote
 from eights.engine.errors import EightsError, UsageError

@@ -95,9 +95,8 @@ class Runner:
 
     def _post(self, command: Callable[[], object]) -> None:
         self._commands.append(command)
-        with suppress(
-            OSError
-        ):  # full, so the thread is about to wake anyway; or closed, with the thread gone
+        # If it is full, the thread is about to wake anyway; if closed, the thread has gone.
+        with suppress(OSError):
             self._bell.send(b"!")
 
     def _run(self, on_change: Callable[[Snapshot], None]) -> None:

@@ -11,9 +11,9 @@ from time import monotonic
 from eights.client.bots import check_level
 from eights.client.session.adverts import Adverts
 from eights.client.session.encore import Encore
+from eights.client.session.game.table import Table
 from eights.client.session.lobbies import Hosting, Joining, Lobby
 from eights.client.session.snapshot import MAX_CHAT, Snapshot, Terms
-from eights.client.session.table import Table
 from eights.client.session.terms import offer_of
 from eights.client.session.visit import Visit
 from eights.client.text import safe

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from eights.engine.cards import Card
+from eights.engine.cards import Card, highest
 from eights.net.codec import digest
 from eights.net.steps.state import DealerDraw
 
@@ -21,11 +21,6 @@ def draw_for_dealer(table: bytes, nonces: Iterable[bytes], seats: Sequence[int])
         # Sorting by hash orders the pack with no modulo, and so with no bias.
         pack = sorted(_PACK, key=lambda card: digest("dealer card", seed, number, bytes([card])))
         drawn = tuple(zip(seats, pack, strict=False))
-        best = max(_height(card) for _, card in drawn)
-        seats = [seat for seat, card in drawn if _height(card) == best]
+        seats = highest(drawn)
         rounds.append(drawn)
     return seats[0], tuple(rounds)
-
-
-def _height(card: Card) -> int:
-    return (card - 1) % 13  # a suit is 13 cards from its ace, which is high

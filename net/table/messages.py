@@ -14,7 +14,7 @@ MAX_FRAME = 256 * 1024  # so that any step fits in one
 MAX_PACKET = MAX_FRAME + 1024
 MAX_CHAT = 500  # characters
 
-GOODBYE, ABSENT, KICKED, CHEATING = REASONS = ("goodbye", "absent", "kicked", "cheating")
+GOODBYE, ABSENT, KICKED, CHEATING = ("goodbye", "absent", "kicked", "cheating")
 
 Peers = Annotated[tuple[PeerIndex, ...], range(MAX_SEATS + 1)]
 Hashes = Annotated[tuple[Hash, ...], range(MAX_SEATS + 1)]

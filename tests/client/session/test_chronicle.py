@@ -1,7 +1,7 @@
 from dataclasses import replace
 from random import Random
 
-from eights.client.session.chronicle import RECAP, Chronicle
+from eights.client.session.game.chronicle import RECAP, Chronicle
 from eights.client.session.story import Story
 from eights.engine.hand import Hand
 from eights.engine.match import Match

@@ -7,8 +7,8 @@ import pytest
 
 from eights.client.session import open as sit
 from eights.client.session.find import find_tables
+from eights.client.session.game.table import Table
 from eights.client.session.snapshot import Phase, Presence
-from eights.client.session.table import Table
 from eights.engine.errors import EightsError, UsageError
 from eights.engine.rules import amend
 from eights.engine.rules_file import load_rules

@@ -5,13 +5,13 @@ from math import inf
 from pathlib import Path
 from time import monotonic
 
-from eights.client.session import standing
-from eights.client.session.arrival import Arrival
-from eights.client.session.autoplay import Autoplay
-from eights.client.session.chronicle import Chronicle
-from eights.client.session.records import Records
+from eights.client.session.game import standing
+from eights.client.session.game.arrival import Arrival
+from eights.client.session.game.autoplay import Autoplay
+from eights.client.session.game.chronicle import Chronicle
+from eights.client.session.game.records import Records
+from eights.client.session.game.source import Source
 from eights.client.session.snapshot import Phase, Snapshot
-from eights.client.session.source import Source
 from eights.client.session.terms import terms_of
 from eights.client.session.visit import Visit
 from eights.client.text import counted, listed
