@@ -126,8 +126,9 @@ class Chaos:
         if rng.random() < 0.3:
             links = set(zip(ring, ring[1:] + ring[:1], strict=True))
             world.reaches = lambda a, b: (a, b) in links or a not in ring or b not in ring
-        for _ in range(100):
-            if self.role == "spammer":  # it can split the PICKs until the players vote it out
+        for graces in range(100):
+            # A spammer can split the PICKs, and a forger whose forgery was lost sits on its move.
+            if self.role == "spammer" or (self.role == "forger" and graces > 50):
                 for index in ring:
                     world[index].peer.vote_kick(self.rogue, True)
             if world.run(GRACE, lambda: self.ending(ring)):
