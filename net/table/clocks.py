@@ -51,9 +51,10 @@ class Clocks:
         return peer == self._me or (ping is not None and len(ping.deaf) < self._others)
 
     def behind(self, state: State) -> bool:
-        """Whether some member has yet to show that it has the latest roll."""
+        """Whether a member, or an absentee who is back in touch, has yet to show the latest roll."""
         shown = {ping.author for ping, _ in self._heard.values() if ping.position.rolls >= state.rolls}
-        return not shown.issuperset(peer for peer in state.members if peer != self._me)
+        waiting = {*state.members, *filter(self.ping_of, state.may_return)} - {self._me}
+        return not waiting <= shown
 
     def hears_majority(self, state: State) -> bool:
         return sum(map(self.hears, state.members)) >= state.quorum

@@ -12,6 +12,7 @@ def test_three_play_on_while_two_pause_and_all_end_with_one_head(make_private_la
     expect_all(two, "Paused")
     expect_all(three, "(Ana|Ben) is away")
     lan.heal()
+    expect_all(two, "You are away")  # or the three may be done, and gone, before the two are back
     state = game.finish()
     assert removed(state).items() >= {("Ana", "absent"), ("Ben", "absent")}
 

@@ -307,6 +307,20 @@ def test_a_seal_that_only_one_peer_sees():
     assert world.finish(1, 2).head == world[0].state.head
 
 
+def test_the_sealers_stay_on_for_an_absentee_who_is_only_just_back():
+    world = in_play(3)
+    world.hold_moves(True)
+    world.split([0, 1])
+    world.until(lambda: world[0].state.rolls)
+    world.heal()
+    world.passes = lambda source, target, message: target != 2 or isinstance(message, Ping)
+    world.hold_moves(False)
+    world.finish(0, 1)
+    world.run(1)
+    world.heal()
+    world.finish(seconds=4)
+
+
 def test_a_winner_offline_at_the_seal_still_wins():
     world = World(0, 3)
     world.passes = lambda source, target, message: not carries(message, Here)
