@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import argparse
-from collections.abc import Callable, Container
+from collections.abc import Callable, Sequence
 
 from eights.engine.errors import UsageError
 
@@ -222,9 +222,9 @@ class _Parser(argparse.ArgumentParser):
 
 
 def build_parser(
-    wanted: Container[str] = COMMANDS, mark_file: Callable[[argparse.Action], object] | None = None
+    argv: Sequence[str] | None = None, mark_file: Callable[[argparse.Action], object] | None = None
 ) -> argparse.ArgumentParser:
-    """The one parser. Only `wanted` commands get arguments; those that name files go to `mark_file`."""
+    """The one parser. Given `argv`, only what that could use. Arguments that name files go to `mark_file`."""
     parser = _Parser(
         prog="eights", usage="eights [COMMAND] [OPTIONS]", description=_INTRODUCTION, epilog=_EXAMPLES
     )
@@ -235,14 +235,16 @@ def build_parser(
     )  # read by code that commands share
     for key in HOME_OPTIONS:
         parser.add_argument(key, **ARGUMENTS[key])
-    for name, (summary, keys, examples) in COMMANDS.items():
+    # Each subparser costs time, and after a command as the first word, no other can be used or listed.
+    for name in [word for word in (argv or ())[:1] if word in COMMANDS] or COMMANDS:
+        summary, keys, examples = COMMANDS[name]
         command = commands.add_parser(
             name,
             help=summary,
             description=f"{summary[0].upper()}{summary[1:]}.",
             epilog="\n".join(["examples:", *(f"  eights {name} {tail}".rstrip() for tail in examples)]),
         )
-        for key in keys if name in wanted else ():
+        for key in keys if argv is None or name in argv else ():
             # What was typed before the command must not be overwritten by the command's default.
             inherited: dict[str, Any] = {"default": argparse.SUPPRESS} if key in HOME_OPTIONS else {}
             action = command.add_argument(key.split()[0], **ARGUMENTS[key] | inherited)

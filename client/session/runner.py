@@ -16,9 +16,10 @@ from eights.client.session.story import LINES_KEPT
 from eights.client.text import safe
 from eights.engine.errors import EightsError, UsageError
 from eights.engine.moves import IllegalMove, Move
+from eights.net.cards.shuffle import warm_up
 
-TICK = 0.25  # seconds; the longest that the thread sleeps
-IDLE_REFRESH = 0.5  # seconds between snapshots while only clocks and pings could change them
+TICK = 0.25  # seconds; the longest that the thread sleeps, except while people play a hand
+IDLE_REFRESH = 0.5  # then, and between snapshots that only clocks and pings could change
 
 
 class Runner:
@@ -104,6 +105,7 @@ class Runner:
         try:
             try:
                 on_change(self.snapshot)
+                warm_up()
                 self._loop(on_change)
             finally:
                 self._sitting.shut()
@@ -132,7 +134,8 @@ class Runner:
             due = sitting.tick(now)
             if asked or not self._can_wait(now):
                 self._publish(on_change, now)
-            timeout = max(0.0, min(due, now + TICK) - monotonic())
+            nap = IDLE_REFRESH if self.snapshot.hand and not self._visit.options.auto else TICK
+            timeout = max(0.0, min(due, now + nap) - monotonic())
 
     def _obey(self) -> bool:
         """Returns whether there was a command."""

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from eights.engine.cards import CARD_COUNT
 from eights.net.cards.batch import Check, Equation
-from eights.net.cards.cipher import Cipher
+from eights.net.cards.cipher import Cipher, card_at
 from eights.net.cards.group import (
     ORDER,
     G,
@@ -81,6 +81,13 @@ class Prepared:
             return self._unused.pop()  # atomic, so two threads cannot both succeed
         except IndexError:
             raise ValueError("a prepared shuffle can be used only once") from None
+
+
+def warm_up() -> None:
+    """Hash every card and generator to the curve now, so that the first deal need not wait for it."""
+    card_at(G)
+    for index in range(CARD_COUNT):
+        _generator(index)
 
 
 def prepare_shuffle(size: int, key: Point, rng: Random) -> Prepared:

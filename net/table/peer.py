@@ -35,7 +35,7 @@ from eights.net.table.messages import (
     sign,
 )
 
-SETTLE_SECONDS = 0.25  # the longest that a proof waits for its batch
+SETTLE_SECONDS = 0.5  # the longest that a proof waits for its batch
 LINGER_SECONDS = 5.0  # for the others to show that they have my last roll
 _NOBODY = -1  # a spectator's place in the roster
 

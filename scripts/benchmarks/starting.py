@@ -15,6 +15,7 @@ from scripts.benchmarks.terminals import Room, Terminal, open_room, scratch, scr
 from tests.lan.harness import EIGHTS, ROOT, Host
 
 RUNS = 5
+SAME_FRAME = 1e-4  # seconds; both words came in one read
 _TABLES = """
 import eights.client.commands.tables
 from eights.client.cli import main
@@ -97,6 +98,8 @@ def discovery_rows(long: bool) -> Iterator[Row]:
     for what, seconds in ours.items():
         if skipped:
             yield Row(f"a table appears in {what}", 1000 * median(seconds), "ms", detail=spread(seconds))
+        elif median(seconds) <= SAME_FRAME:
+            yield Row(f"a table appears in {what}, once started", 0, "ms", detail="it is on the first frame")
         else:
             ratio, detail = (
                 median(theirs) / median(seconds),
@@ -115,4 +118,4 @@ def _find(room: Room, terminal: Terminal, started: str) -> float:
     terminal.kill()
     frames = list(terminal.frames())
     begun, found = (next(when for when, text in frames if word in text) for word in (started, "Ana"))
-    return max(found - begun, 1e-4)  # both may come in one read
+    return found - begun
