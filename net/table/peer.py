@@ -137,8 +137,7 @@ class Peer:
     @property
     def behind(self) -> bool:
         """Whether I am still catching up: further back than a player who is keeping pace can be."""
-        ahead = (ping.position.root > self.step for ping in self._clocks.live_pings())
-        return self._gossip.paging or any(ahead)
+        return any(ping.position.root > self.step for ping in self._clocks.live_pings())
 
     @property
     def leaving(self) -> bool:
