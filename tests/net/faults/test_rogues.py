@@ -2,6 +2,7 @@
 
 import pytest
 
+from eights.net.roll.value import clash
 from eights.net.steps.state import Stage
 from eights.net.steps.vault import PlayedElsewhere
 from eights.net.table.messages import (
@@ -310,7 +311,12 @@ def test_walking_out_on_a_bad_deal_costs_that_hand():
         def withholding(self):
             return self.state.stage is Stage.TOKENS and not self.state.removals
 
-    first, second = World(0, 3, kinds={2: Choosy}, hands=2, thinking=2).finish().results
+    world = World(0, 3, kinds={2: Choosy}, hands=2, thinking=2)
+    world.passes = lambda source, target, message: not (world[source].state.rolls and carries(message, Entry))
+    world.until(lambda: world[0].state.rolls)
+    world.run(2)  # time enough to ask to come back, before the keys are in
+    world.heal()
+    first, second = world.finish().results
     assert not first.hand.present[2] and first.scores[2] == max(first.scores)
     assert second.hand.present[2]
 
@@ -366,9 +372,12 @@ def test_the_proof_against_one_of_two_cannot_be_pushed_out_of_the_auditors_reach
         rogue.play(move)
     state, old = rogue.state, ledger.chain.root.state
     rogue.still = True
-    for at, payload in (state, rogue.vault.move(state, move)), (old, b"junk"):
-        entry = Entry(state.table, 1, state.table, at.step, at.head, payload)
-        ledger.take(sign(rogue._identity, entry).signed)
+    junk, legal = (
+        sign(rogue._identity, Entry(state.table, 1, state.table, at.step, at.head, payload)).signed
+        for at, payload in [(old, b"junk"), (state, rogue.vault.move(state, move))]
+    )
+    ledger.take(Exhibit((junk,)))
+    ledger.take(legal)
     world.until(lambda: world[0].peer.outcome)
     assert [problem.peer for problem in world.referee.audit(world[0]).problems] == [1]
 
@@ -389,3 +398,12 @@ def test_nobody_is_added_in_mid_hand_or_after_a_goodbye():
     world.hold_moves(False)
     world.until(lambda: world[0].state.between_hands or world[0].peer.ledger.tip.state.between_hands)
     assert members_if_all_ask() == (0, 1, 2, 3)
+    world.until(lambda: world[0].state.hand)
+    assert members_if_all_ask() == (0, 1, 2)
+
+
+def test_one_step_number_on_two_heads_is_no_cheat():
+    """An honest peer signs that when a roll has dropped its tail."""
+    entry = Entry(bytes(32), 0, bytes(32), 5, b"a" * 32, b"move")
+    assert clash(entry, entry._replace(payload=b"other")) == "two-entries"
+    assert clash(entry, entry._replace(prev=b"b" * 32)) is None

@@ -284,7 +284,7 @@ def test_a_deaf_peer_is_waited_out_across_rounds():
     world.passes = lambda source, target, message: source != 2 or isinstance(message, Ping | Entry)
     world.run(15)
     world[1].restart()
-    assert world.finish(0, 1, seconds=32).members == (0, 1)
+    assert world.finish(0, 1, seconds=25).members == (0, 1)
 
 
 def test_a_roll_waits_for_a_peer_that_is_briefly_away():
