@@ -13,12 +13,13 @@ interface, find each other by address, and can have no network faults.
 """
 
 import os
+import secrets
 import socket
 import subprocess
 import sys
 import sysconfig
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
@@ -216,6 +217,9 @@ def has_namespaces() -> bool:
 
 
 def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        port: int = listener.getsockname()[1]
-        return port
+    """Free for TCP and UDP alike, and below the range from which the system hands ports out."""
+    while True:
+        address = "127.0.0.1", 10_000 + secrets.randbelow(18_000)
+        with suppress(OSError), socket.create_server(address), socket.socket(type=socket.SOCK_DGRAM) as udp:
+            udp.bind(address)
+            return address[1]

@@ -9,6 +9,7 @@ from eights.client.session.snapshot import Phase, Terms
 from eights.engine.rules import amend
 from eights.engine.rules_file import load_rules
 from eights.net.store.disk import saved_tables
+from tests.lan.harness import free_port
 
 LOOPBACK = "127.0.0.1"
 PATIENCE = 30
@@ -95,7 +96,9 @@ class People:
     def options(self, name, home=None, **options):
         # Port 0 is any free one, so tests that run side by side never meet.
         return sit.Options(
-            Home(self._folder / (home or name)), name, **{"interface": LOOPBACK, "port": 0, **options}
+            Home(self._folder / (home or name)),
+            name,
+            **{"interface": LOOPBACK, "port": free_port(), **options},
         )
 
     def _sit(self, how, name, options, *args):
