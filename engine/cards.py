@@ -19,6 +19,7 @@ RANK_NAMES = (
     *("eight", "nine", "ten", "jack", "queen", "king"),
 )
 JOKER: Card = 52
+BIT = tuple(1 << card for card in range(CARD_COUNT))  # quicker than shifting
 
 
 def rank_of(card: Card) -> int | None:
@@ -60,9 +61,10 @@ def cards_in(mask: int) -> list[Card]:
     """The cards of a mask, lowest first."""
     cards = []
     while mask:
-        lowest = mask & -mask
-        cards.append(lowest.bit_length() - 1)
-        mask ^= lowest
+        highest = mask.bit_length() - 1
+        cards.append(highest)
+        mask ^= 1 << highest
+    cards.reverse()
     return cards
 
 

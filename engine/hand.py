@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from enum import Enum
+from functools import lru_cache
 from typing import Literal
 
-from eights.engine.cards import SAME_RANK, SUIT_MASKS, SUIT_OF, Card
+from eights.engine.cards import SAME_RANK, SUIT_OF, Card
 from eights.engine.claims import claim_for
 from eights.engine.moves import Claim, Draw, IllegalMove, Move, Play
 from eights.engine.pack import MIN_SEATS, Pack
@@ -36,7 +37,8 @@ class Need(Enum):
     OVER = "nothing"
 
 
-_DRAW, _MOVE = Need.DRAW, Need.MOVE  # on Python 3.11, looking up a member is slow enough to show
+# On Python 3.11, looking up a member is slow enough to show.
+_DEAL, _TURN_UP, _DRAW, _MOVE, _OVER = Need.DEAL, Need.TURN_UP, Need.DRAW, Need.MOVE, Need.OVER
 
 
 class Hand:
@@ -45,12 +47,29 @@ class Hand:
     Whatever takes no choice and no hidden fact, the hand does by itself.
     """
 
-    def __init__(self, pack: Pack, dealer: int, present: Sequence[bool] | None = None) -> None:
+    __slots__ = (
+        *("pack", "rules", "dealer", "present", "need", "turn", "direction", "counts", "called", "stock"),
+        *("starter", "pile", "suit", "pending", "owed", "just_drew", "fits", "turns", "reshuffles"),
+        *(
+            "went_out",
+            "end",
+            "recording",
+            "events",
+            "_after",
+            "_passes",
+            "_calm_until",
+            "_moves_beyond_turns",
+        ),
+    )
+
+    def __init__(
+        self, pack: Pack, dealer: int, present: Sequence[bool] | None = None, recording: bool = True
+    ) -> None:
         self.pack = pack
         self.rules = pack.rules
         self.dealer = dealer
         self.present = (True,) * pack.seats if present is None else tuple(present)
-        self.need = Need.DEAL
+        self.need = _DEAL
         self.turn = dealer
         self.direction = 1  # clockwise, to rising seat numbers; or -1
         self.counts = [0] * pack.seats
@@ -60,20 +79,33 @@ class Hand:
         self.pile: list[Card] = []
         self.suit: int | None = None  # to follow; None under a joker that named none
         self.pending = 0  # cards that `turn` must take, unless it adds to them
+        self.owed: tuple[int, int, DrawReason] | None = None  # the draw in progress: seat, cards, why
         self.just_drew = False
         self.fits = 0  # mask of the cards that `turn` could play, as of the last Need.MOVE
         self.turns = 0
+        self.reshuffles = 0
         self.went_out: int | None = None
         self.end: End | None = None
+        self.recording = recording  # if not, there are no `events`, and a move takes a third less time
         self.events: list[Event] = []
+        self._after = _seats_after(self.present, 1)
         self._passes = 0  # in a row, without drawing
-        self._owed: tuple[int, int, DrawReason] | None = None  # the draw in progress: seat, cards, why
+        self._moves_beyond_turns = 0
+        # Before this turn, an ordinary move leaves `_settle` nothing to do, so it is not called.
+        calm = pack.rules.finish_on_special and pack.rules.drawn_card != "keep"
+        self._calm_until = MAX_TURNS if calm else 0
 
     def copy(self) -> "Hand":
         twin = Hand.__new__(Hand)
-        for name, value in vars(self).items():
+        for name in self.__slots__:
+            value = getattr(self, name)
             setattr(twin, name, value.copy() if type(value) is list else value)
         return twin
+
+    @property
+    def moves(self) -> int:
+        """Plays, passes and cards drawn."""
+        return self.turns + self._moves_beyond_turns
 
     @property
     def can_draw(self) -> bool:
@@ -82,10 +114,7 @@ class Hand:
 
     def seat_after(self, seat: int) -> int:
         """The next seat that is present, in the direction of play."""
-        while True:
-            seat = (seat + self.direction) % self.pack.seats
-            if self.present[seat]:
-                return seat
+        return self._after[seat]
 
     def needs_suit(self, cards: Sequence[Card]) -> bool:
         """Whether `turn` names a suit on playing these. Nobody does on going out."""
@@ -101,16 +130,15 @@ class Hand:
 
     # The cards that the table moves
 
-    def deal_order(self) -> list[int]:
+    def deal_order(self) -> tuple[int, ...]:
         """The seat for each card of the deal: one at a time, the dealer last."""
-        seats = self.pack.seats
-        around = [(self.dealer + step) % seats for step in range(1, seats + 1)]
-        return [seat for seat in around if self.present[seat]] * self.pack.hand_size
+        return _round_after(self.present, self.dealer, 1) * self.pack.hand_size
 
     def dealt(self) -> None:
-        self.counts = [self.pack.hand_size if here else 0 for here in self.present]
+        size = self.pack.hand_size
+        self.counts = [size * here for here in self.present]
         self.stock -= sum(self.counts)
-        self.need = Need.TURN_UP
+        self.need = _TURN_UP
 
     def turn_up(self, card: Card) -> None:
         self.stock -= 1
@@ -123,28 +151,36 @@ class Hand:
     @property
     def draw_to(self) -> tuple[int, int]:
         """Who draws now, and how many of the cards owed the stock can give."""
-        assert self._owed
-        seat, owed, _ = self._owed
-        return seat, owed if owed < self.stock else self.stock
+        assert self.owed
+        seat, owed, _ = self.owed
+        return seat, min(owed, self.stock)
 
     def drew(self) -> None:
-        assert self._owed
-        seat, owed, reason = self._owed
+        assert self.owed
+        seat, owed, reason = self.owed
         count = owed if owed < self.stock else self.stock
         self.stock -= count
         self.counts[seat] += count
         self.called[seat] = False
-        self.events.append(Drew(seat, count, reason, self.fits if reason == "turn" else 0))
-        if count < owed:
-            self._owed = (seat, owed - count, reason)
+        self._moves_beyond_turns += count
+        if self.recording:
+            self.events.append(Drew(seat, count, reason, self.fits if reason == "turn" else 0))
+        if reason == "turn":
+            self.owed, self.just_drew = None, True
+            if self.turns < self._calm_until:
+                self.need = _MOVE
+                return
+        elif count < owed:
+            self.owed = (seat, owed - count, reason)
         else:
-            self._end_draw(reason)
+            self._end_penalty(reason)
         self._settle()
 
     def reshuffled(self) -> None:
         self.stock = len(self.pile) - 1
         del self.pile[:-1]
-        self.events.append(Reshuffled(self.stock))
+        self.reshuffles += 1
+        self._record(Reshuffled(self.stock))
         self._settle()
 
     # Moves
@@ -157,15 +193,50 @@ class Hand:
 
     def apply(self, move: Move) -> None:
         """Make a move whose claim holds."""
-        if isinstance(move, Play):
-            self._play(move)
-        elif not isinstance(move, Draw):
-            self._pass()
-        elif self.pending:
-            self._take_penalty()
+        if type(move) is Play:
+            self.play(move)
+        elif type(move) is Draw:
+            self.draw()
         else:
-            self._owed = (self.turn, 1, "turn")
-        self._settle()
+            self.pass_turn()
+
+    def play(self, play: Play) -> None:
+        seat, cards, pack = self.turn, play.cards, self.pack
+        top = cards[-1]
+        left = self.counts[seat] - len(cards)
+        self.counts[seat] = left
+        self.pile += cards
+        self.suit = SUIT_OF[top] if play.suit is None else play.suit
+        self.just_drew = False
+        self.turns += 1
+        self._passes = 0
+        self.turn = self._after[seat]
+        if self.recording or pack.steers or left < 2:
+            self._follow_up(seat, play)
+        if self.turns < self._calm_until and left > 1 and not self.pending:
+            self.fits = pack.fitting[self.suit][top]
+        else:
+            self._settle()
+
+    def draw(self) -> None:
+        if self.pending:
+            self.owed, self.pending = (self.turn, self.pending, "penalty"), 0
+        else:
+            self.owed = (self.turn, 1, "turn")
+        if self.stock:
+            self.need = _DRAW
+        else:
+            self._settle()
+
+    def pass_turn(self) -> None:
+        if self.recording:
+            self.events.append(Passed(self.turn, self.just_drew, self.fits))
+        self._passes = 0 if self.just_drew else self._passes + 1
+        self.just_drew = False
+        self.turns += 1
+        self.turn = self._after[self.turn]
+        if self._passes or self.turns >= self._calm_until:
+            self._settle()
 
     # Departures
 
@@ -174,7 +245,8 @@ class Hand:
         if not self.present[seat]:
             return
         self.present = tuple(here and other != seat for other, here in enumerate(self.present))
-        self.events.append(Left(seat, reason))
+        self._after = _seats_after(self.present, self.direction)
+        self._record(Left(seat, reason))
         self.stock += self.counts[seat]
         self.counts[seat] = 0
         self.called[seat] = False
@@ -184,8 +256,8 @@ class Hand:
             self.abandon()
             return
         self._passes = 0
-        if self._owed and self._owed[0] == seat:
-            self._owed = None
+        if self.owed and self.owed[0] == seat:
+            self.owed = None
         if self.turn == seat:
             self.pending = 0
             self.just_drew = False
@@ -199,106 +271,112 @@ class Hand:
     def abandon(self) -> None:
         self._finish("abandoned")
 
-    def _play(self, play: Play) -> None:
-        seat, cards, effects = self.turn, play.cards, self.pack.effects
-        left = self.counts[seat] = self.counts[seat] - len(cards)
-        self.pile += cards
-        self.suit = SUIT_OF[cards[-1]] if play.suit is None else play.suit
-        self.just_drew = False
-        self.turns += 1
-        self._passes = 0
-
-        must_call = left == 1 and self.rules.announce_penalty > 0
-        called = self.called[seat] = must_call and play.announce
-        if must_call and not called:
-            self._owed = (seat, self.rules.announce_penalty, "announce")
+    def _follow_up(self, seat: int, play: Play) -> None:
+        """All that a play may do besides laying its cards and passing the turn on."""
+        left, penalty = self.counts[seat], self.rules.announce_penalty
         if not left:
             self.went_out = seat
+        must_call = left == 1 and penalty > 0
+        called = self.called[seat] = must_call and play.announce
+        if must_call and not called:
+            self.owed = (seat, penalty, "announce")
 
         # The effects take hold now, ahead of the cards owed for a missed call, so that a seat
         # which leaves during that draw cannot shift them onto its neighbour.
-        before, skips = self.direction, 0
+        before = self.direction
+        skipped = self._steer(seat, play.cards) if self.pack.steers else ()
+        if self.recording:
+            laid, turned = (seat, play.cards, play.suit, called, left), self.direction != before
+            self.events.append(Played(*laid, self.turn, turned, skipped, self.pending, self.fits))
+
+    def _steer(self, seat: int, cards: tuple[Card, ...]) -> tuple[int, ...]:
+        """Returns the seats that were skipped."""
+        effects, skips = self.pack.effects, 0
         for card in cards:
             effect = effects[card]
             self.pending += effect.draw
             skips += effect.skip
             if effect.reverse:
                 self.direction = -self.direction
+                self._after = _seats_after(self.present, self.direction)
+        if effects[cards[-1]].again and not self.pending:
+            self.turn = seat
+            return ()
+        self.turn = self._after[seat]
         skipped: tuple[int, ...] = ()
-        if self.pending or not effects[cards[-1]].again:
-            self.turn = self.seat_after(seat)
-            while skips > len(skipped) and left and not self.pending:
-                skipped += (self.turn,)
-                self.turn = self.seat_after(self.turn)
-        turned = self.direction != before
-        self.events.append(
-            Played(seat, cards, play.suit, called, left, self.turn, turned, skipped, self.pending, self.fits)
-        )
+        while skips > len(skipped) and self.counts[seat] and not self.pending:
+            skipped += (self.turn,)
+            self.turn = self._after[self.turn]
+        return skipped
 
-    def _pass(self) -> None:
-        self.events.append(Passed(self.turn, self.just_drew, self.fits))
-        self._passes = 0 if self.just_drew else self._passes + 1
-        self.just_drew = False
-        self._end_turn()
+    def _end_penalty(self, reason: DrawReason) -> None:
+        """A draw card's penalty takes the turn with it. That for a missed call does not."""
+        self.owed = None
+        if reason == "penalty":
+            self.turns += 1
+            self._moves_beyond_turns -= 1
+            self.turn = self._after[self.turn]
 
-    def _take_penalty(self) -> None:
-        self._owed = (self.turn, self.pending, "penalty")
-        self.pending = 0
-
-    def _end_draw(self, reason: DrawReason) -> None:
-        self._owed = None
-        if reason == "turn":
-            self.just_drew = True
-        elif reason == "penalty":
-            self._end_turn()
-
-    def _end_turn(self) -> None:
-        self.turns += 1
-        self.turn = self.seat_after(self.turn)
+    def _record(self, event: Event) -> None:
+        if self.recording:
+            self.events.append(event)
 
     def _finish(self, end: End) -> None:
         self.end = end
-        self.need = Need.OVER
+        self.need = _OVER
 
     def _settle(self) -> None:
         """Go on until the hand needs cards moved, or a choice made, or is over."""
-        rules = self.rules
-        while True:
-            if self._owed:
-                if self.stock or self.can_draw:
-                    self.need = _DRAW if self.stock else Need.RESHUFFLE
-                    return
-                seat, owed, reason = self._owed
-                self.events.append(Forgiven(seat, owed))
-                self._end_draw(reason)
-            elif self.went_out is not None:
-                if not self.pending:
-                    return self._finish("out")
-                self._take_penalty()
-            elif self._passes and self._passes >= sum(self.present):
-                return self._finish("blocked")
-            elif self.turns >= MAX_TURNS:
-                return self._finish("limit")
-            elif self.pending and rules.stacking == "off":
-                self._take_penalty()
-            elif self.just_drew and rules.drawn_card == "keep" and (rules.draw == "one" or not self.can_draw):
-                self._pass()
+        if self.owed:
+            if self.stock:
+                self.need = _DRAW
+            elif self.can_draw:
+                self.need = Need.RESHUFFLE
             else:
-                self.need = _MOVE
-                self.fits = self._fits()
-                return
-
-    def _fits(self) -> int:
-        pack, same_rank = self.pack, SAME_RANK[self.pile[-1]]
-        if self.pending:
-            fits = pack.drawing & same_rank if self.rules.stacking == "same-rank" else pack.drawing
-        elif self.suit is None:
-            fits = pack.cards
+                self._forgive(*self.owed)
+        elif self.went_out is not None:
+            if self.pending:
+                self.draw()
+            else:
+                self._finish("out")
+        elif self._passes and self._passes >= sum(self.present):
+            self._finish("blocked")
+        elif self.turns >= MAX_TURNS:
+            self._finish("limit")
+        elif self.pending and self.rules.stacking == "off":
+            self.draw()
+        elif self.just_drew and self.rules.drawn_card == "keep" and not self._draws_on():
+            self.pass_turn()
         else:
-            fits = (pack.wild | SUIT_MASKS[self.suit] | same_rank) & pack.cards
-        if not self.rules.finish_on_special and self.counts[self.turn] == 1:
-            fits &= ~pack.special
-        return fits
+            self.need = _MOVE
+            self.fits = self._answers() if self.pending else self.pack.fitting[self.suit][self.pile[-1]]
+            if not self.rules.finish_on_special and self.counts[self.turn] == 1:
+                self.fits &= ~self.pack.special
+
+    def _forgive(self, seat: int, cards: int, reason: DrawReason) -> None:
+        self._record(Forgiven(seat, cards))
+        self._end_penalty(reason)
+        self._settle()
+
+    def _draws_on(self) -> bool:
+        return self.rules.draw == "until-playable" and self.can_draw
+
+    def _answers(self) -> int:
+        """The cards that add to a pending penalty."""
+        drawing = self.pack.drawing
+        return drawing & SAME_RANK[self.pile[-1]] if self.rules.stacking == "same-rank" else drawing
+
+
+@lru_cache(maxsize=256)
+def _round_after(present: tuple[bool, ...], seat: int, direction: int) -> tuple[int, ...]:
+    """The seats that are present, in turn, from the one after `seat`."""
+    around = ((seat + step * direction) % len(present) for step in range(1, len(present) + 1))
+    return tuple(other for other in around if present[other])
+
+
+@lru_cache(maxsize=256)
+def _seats_after(present: tuple[bool, ...], direction: int) -> tuple[int, ...]:
+    return tuple((*_round_after(present, seat, direction), seat)[0] for seat in range(len(present)))
 
 
 def lowest(scores: Sequence[int], present: Sequence[bool]) -> tuple[int, ...]:

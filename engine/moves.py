@@ -1,12 +1,13 @@
 """What a seat can do on its turn, and what doing it says about hidden cards."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, final
 
 from eights.engine.cards import Card, mask_of
 from eights.engine.errors import EightsError
 
 
+@final
 @dataclass(frozen=True, slots=True)
 class Play:
     cards: tuple[Card, ...]  # in the order laid down; the last is the new top card
@@ -14,11 +15,13 @@ class Play:
     announce: bool = False  # the call of "last card"
 
 
+@final
 @dataclass(frozen=True, slots=True)
 class Draw:
     """Draw a card, or take a pending penalty."""
 
 
+@final
 @dataclass(frozen=True, slots=True)
 class Pass:
     """End the turn, keeping any card just drawn."""

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 
-from eights.engine.cards import CARD_COUNT, PACK_SIZE, Card, cards_in, mask_of
+from eights.engine.cards import BIT, CARD_COUNT, PACK_SIZE, SAME_RANK, SUIT_MASKS, Card, cards_in, mask_of
 from eights.engine.rules import Effect, Rules, RulesError
 
 MIN_SEATS = 2
@@ -38,12 +39,30 @@ class Pack:
         self.wild = self._with(lambda effect: effect.wild)
         self.drawing = self._with(lambda effect: effect.draw > 0)
         self.special = self._with(lambda effect: effect.special)
+        self.fitting = {
+            suit: tuple((self.wild | of_suit | of_rank) & self.cards for of_rank in SAME_RANK)
+            for suit, of_suit in [*enumerate(SUIT_MASKS), (None, self.cards)]
+        }
+        """What may be played, by the suit to follow and the top card."""
+        self.steers = any(
+            replace(effect, wild=False, name_suit=False).special for effect in set(self.effects)
+        )
+        """Whether any card does more than change what may be played."""
+
+    def __reduce__(self) -> tuple[type["Pack"], tuple[Rules, int]]:
+        """Made afresh in another process: an unpickled object's attributes are slower to read."""
+        return Pack, (self.rules, self.seats)
 
     def effect(self, card: Card) -> Effect:
         return self.effects[card]
 
     def points(self, mask: int) -> int:
-        return sum([self.values[card] for card in cards_in(mask)])
+        total = 0
+        while mask:
+            card = mask.bit_length() - 1
+            total += self.values[card]
+            mask ^= BIT[card]
+        return total
 
     def _with(self, test: Callable[[Effect], bool]) -> int:
         return mask_of(card for card in self.in_order if test(self.effects[card]))

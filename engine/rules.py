@@ -40,7 +40,7 @@ class Effect:
     @property
     def special(self) -> bool:
         """Whether the card does anything. Points are not an effect."""
-        return self.to_data().keys() - {"points"} != set()
+        return self != Effect(points=self.points)
 
     def to_data(self) -> dict[str, Any]:
         return {

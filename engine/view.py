@@ -1,19 +1,19 @@
 """All that one seat knows: the public facts and its own cards."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import chain, product
-from typing import NamedTuple
 
-from eights.engine.cards import SAME_RANK, SUITS, Card, cards_in, mask_of, twins, words
+from eights.engine.cards import BIT, SAME_RANK, SUITS, Card, cards_in, mask_of, twins, words
 from eights.engine.hand import Hand, Need
 from eights.engine.moves import DRAW, PASS, IllegalMove, Move, Play
 
 _MOVE = Need.MOVE  # on Python 3.11, looking up a member is slow enough to show
 
 
-class SeatView(NamedTuple):
-    """Screens and bots get this and nothing more. They must not change `hand`."""
+@dataclass(slots=True)
+class SeatView:
+    """Screens and bots get this and nothing more. They must not change it, nor its `hand`."""
 
     hand: Hand
     seat: int
@@ -24,7 +24,6 @@ class SeatView(NamedTuple):
     def my_turn(self) -> bool:
         return self.hand.need is _MOVE and self.hand.turn == self.seat
 
-    @property
     def playable(self) -> int:
         """Mask of the cards that I may play now, alone or at the head of a set."""
         hand = self.hand
@@ -32,15 +31,14 @@ class SeatView(NamedTuple):
             return 0
         if not hand.just_drew:
             return self.cards & hand.fits
-        return 0 if self.drawn is None or hand.rules.drawn_card == "keep" else hand.fits & 1 << self.drawn
+        return 0 if self.drawn is None or hand.rules.drawn_card == "keep" else hand.fits & BIT[self.drawn]
 
-    @property
     def fallback(self) -> Move:
         """DRAW or PASS: the one that can be legal if I do not play. With nothing playable, it is."""
         hand = self.hand
         if hand.just_drew and (hand.rules.draw == "one" or hand.fits >> (self.drawn or 0) & 1):
             return PASS
-        return DRAW if hand.pending or hand.can_draw else PASS
+        return DRAW if hand.stock or hand.pending or hand.can_draw else PASS
 
     @property
     def forced(self) -> Move | None:
@@ -48,9 +46,9 @@ class SeatView(NamedTuple):
 
         A move with no claim must wait for the player: its speed would show that there was no choice.
         """
-        if not self.my_turn or self.playable:
+        if not self.my_turn or self.playable():
             return None
-        move = self.fallback
+        move = self.fallback()
         could_have_played = self.hand.fits & ~mask_of(self.hand.pile)
         return move if self.hand.claim(move) or not could_have_played else None
 
@@ -108,17 +106,17 @@ class SeatView(NamedTuple):
         for cards in self._layouts():
             suits = range(len(SUITS)) if self.needs_suit(cards) else (None,)
             moves += (Play(cards, suit, self.needs_call(len(cards))) for suit in suits)
-        return [*moves, self.fallback] if self.allows(self.fallback) else moves
+        return [*moves, self.fallback()] if self.allows(self.fallback()) else moves
 
     def _layouts(self) -> Iterator[tuple[Card, ...]]:
-        playable = self.playable
+        playable = self.playable()
         yield from ((card,) for card, *_ in _alike(playable))
         if self.hand.rules.play_sets and not self.hand.just_drew:
             for rank in sorted({SAME_RANK[card] for card in cards_in(playable)}):
                 yield from self._sets(self.cards & rank)
 
     def _sets(self, of_rank: int) -> Iterator[tuple[Card, ...]]:
-        playable = self.playable
+        playable = self.playable()
         for last, *_ in _alike(of_rank):
             piles = _alike(of_rank ^ 1 << last)
             for taken in product(*([pile[:size] for size in range(len(pile) + 1)] for pile in piles)):
@@ -133,7 +131,7 @@ class SeatView(NamedTuple):
     def _why_false(self, move: Move) -> str:
         if not self.hand.just_drew or self.drawn is None:
             verb = "draw" if move == DRAW else "pass"
-            return f"You can play the {words(cards_in(self.playable)[0])}, so you may not {verb}."
+            return f"You can play the {words(cards_in(self.playable())[0])}, so you may not {verb}."
         drawn = words(self.drawn)
         if isinstance(move, Play):
             return f"After drawing you may play only the card that you drew, the {drawn}."

@@ -75,8 +75,8 @@ def picturesque(snap: Snapshot) -> bool:
         and snap.fresh.bit_count() <= 2
         and view.hand.suit in (1, 2)
         and all(view.cards & suit for suit in SUIT_MASKS)
-        and 2 <= view.playable.bit_count() <= 3
-        and bool(view.playable & view.hand.pack.wild)
+        and 2 <= view.playable().bit_count() <= 3
+        and bool(view.playable() & view.hand.pack.wild)
     )
 
 

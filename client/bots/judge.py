@@ -45,7 +45,7 @@ def worth(beliefs: Beliefs, move: Move) -> float:
     # A wild card is for going out with, unless somebody else is about to.
     total += (laid & pack.wild).bit_count() * (29 * danger - 41 - 8 / size)
     if not laid:
-        total -= 16 * danger if view.playable & pack.wild else 2
+        total -= 16 * danger if view.playable() & pack.wild else 2
 
     if move == DRAW:
         return total - 25 * (view.hand.pending or 1)

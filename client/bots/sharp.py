@@ -25,8 +25,8 @@ class SharpBot:
         self._steady = SteadyBot()
 
     def choose(self, view: SeatView) -> Move:
-        if not view.playable:
-            return view.fallback
+        if not view.playable():
+            return view.fallback()
         moves = view.legal_moves()
         if len(moves) == 1:
             return moves[0]
@@ -41,9 +41,9 @@ class SharpBot:
 
     def search(self, beliefs: Beliefs, moves: list[Move]) -> dict[Move, float]:
         """My chance of winning after each move. All are tried on the same cards, so that luck cancels."""
-        view, choose = beliefs.view, self._steady.choose
-        start = view.hand.copy()
-        start.events = []
+        view, start = beliefs.view, beliefs.view.hand.copy()
+        start.recording, start.events = False, []
+        choosers = [self._steady.choose] * start.pack.seats
         won, deals, work = dict.fromkeys(moves, 0.0), 0, 0
         while work < WORK:
             held, stock = beliefs.imagine(self._rng)
@@ -51,12 +51,11 @@ class SharpBot:
             work += start.pack.size // 10
             for move in moves:
                 hand = start.copy()
-                table = OpenTable(hand, held.copy(), stock.copy(), self._rng)
+                table = OpenTable(hand, held, stock.copy(), self._rng)
                 table.apply(move)
-                while not hand.end and len(hand.events) < DEPTH:
-                    table.apply(choose(table.view()))
+                table.play_on(choosers, DEPTH - 1)
                 won[move] += _chance(table, view.seat)
-                work += len(hand.events) + sum(hand.counts) // 4
+                work += hand.moves - start.moves + sum(hand.counts) // 4
         return {move: total / deals for move, total in won.items()}
 
 
@@ -73,12 +72,12 @@ def _chance(table: OpenTable, me: int) -> float:
 
 
 def _turns_to_go(table: OpenTable, seat: int) -> float:
-    hand, cards = table.hand, table.held[seat]
+    hand, cards = table.hand, table.seats[seat].cards
     tame = cards & ~hand.pack.wild
     held = shape(tame)
     turns = (
         2.5 + 0.6 * tame.bit_count() + 0.4 * held.ranks + 0.5 * held.suits - 0.9 * (cards ^ tame).bit_count()
     )
     if seat == hand.turn:
-        turns += -0.8 if table.view().playable else 0.5 + hand.pending
+        turns += -0.8 if table.view().playable() else 0.5 + hand.pending
     return max(turns, 0.1)

@@ -1,13 +1,15 @@
 """The bots that do not look ahead."""
 
 from functools import cache
-from math import inf
+from math import floor, inf
 from random import Random
 
-from eights.engine.cards import SAME_RANK, SUIT_MASKS, SUIT_OF, Card, cards_in, mask_of
+from eights.engine.cards import BIT, CARD_COUNT, SAME_RANK, SUIT_MASKS, SUIT_OF, Card, cards_in, mask_of
 from eights.engine.moves import Move, Play
 from eights.engine.pack import Pack
 from eights.engine.view import SeatView
+
+_BARE = tuple(Play((card,)) for card in range(CARD_COUNT))  # with no suit named, and no call
 
 
 @cache
@@ -19,18 +21,22 @@ class RandomBot:
     """Plays any playable card and names any suit. It draws only when it is stuck."""
 
     def __init__(self, rng: Random) -> None:
-        self._random = rng.random
+        self._rng = rng
 
     def choose(self, view: SeatView) -> Move:
-        playable = view.playable
+        playable = view.playable()
         if not playable:
-            return view.fallback
-        skip = int(self._random() * playable.bit_count())
-        while skip:
-            playable &= playable - 1
-            skip -= 1
-        card = (playable & -playable).bit_length() - 1
-        suit = int(self._random() * 4) if view.needs_suit((card,)) else None
+            return view.fallback()
+        card, pack = playable.bit_length() - 1, view.hand.pack
+        if playable != BIT[card]:
+            skip = floor(self._rng.random() * playable.bit_count())
+            while skip:
+                playable -= BIT[card]
+                card = playable.bit_length() - 1
+                skip -= 1
+        if not (pack.effects[card].name_suit or pack.rules.announce_penalty):
+            return _BARE[card]
+        suit = floor(self._rng.random() * 4) if view.needs_suit((card,)) else None
         return _single(card, suit, view.needs_call(1))
 
 
@@ -38,18 +44,18 @@ class SteadyBot:
     """Saves wild cards for last, keeps pairs to change suit with, and sheds its costliest cards."""
 
     def choose(self, view: SeatView) -> Move:
-        playable = view.playable
+        playable = view.playable()
         if not playable:
-            return view.fallback
+            return view.fallback()
         hand = view.hand
         tame = view.cards & ~hand.pack.wild
         choices = playable & tame or playable
         if hand.just_drew and not playable & tame and _keeps_wild(view):
-            return view.fallback
+            return view.fallback()
         card = _best(hand.pack, choices, tame) if choices & (choices - 1) else choices.bit_length() - 1
         if hand.rules.play_sets and (play := _whole_set(view, card, tame)):
             return play
-        suit = _longest_suit(tame & ~(1 << card)) if view.needs_suit((card,)) else None
+        suit = _longest_suit(tame & ~BIT[card]) if view.needs_suit((card,)) else None
         return _single(card, suit, view.needs_call(1))
 
 

@@ -104,7 +104,7 @@ def my_cards(view: SeatView, sort: str) -> str:
 
 def choices(view: SeatView, sort: str) -> list[Move]:
     """Each playable card once, without its suit or call; then drawing and passing, where allowed."""
-    playable = {code(card): card for card in sorted_cards(view.playable, sort)}
+    playable = {code(card): card for card in sorted_cards(view.playable(), sort)}
     others: tuple[Move, ...] = (DRAW, PASS)
     return [*(Play((card,)) for card in playable.values()), *filter(view.allows, others)]
 
@@ -116,7 +116,7 @@ def turn(snapshot: Snapshot, view: SeatView, sort: str) -> list[str]:
         others.append(seat)
     counts = listed(f"{snapshot.players[seat].name} with {_holding(snapshot, seat)}" for seat in others)
     lines = [f"Your turn. {top_words(hand)} After you: {counts}.", my_cards(view, sort)]
-    if hand.just_drew and view.playable and view.drawn is not None:
+    if hand.just_drew and view.playable() and view.drawn is not None:
         lines.append(f"You drew the {words(view.drawn)}, and may play no other card.")
     for number, move in enumerate(choices(view, sort), 1):
         label = _effect_words(hand.pack.effect(move.cards[0])) if isinstance(move, Play) else ""

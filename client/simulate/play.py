@@ -3,8 +3,9 @@
 import json
 import signal
 from collections import Counter, deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, fields
+from itertools import chain
 from random import Random
 from typing import NamedTuple
 
@@ -12,9 +13,8 @@ from eights.client.bots import make_bot
 from eights.engine.hand import Hand
 from eights.engine.open_table import OpenTable
 from eights.engine.pack import Pack
-from eights.engine.record import Drew, Forgiven, Reshuffled, hand_json
+from eights.engine.record import hand_json
 
-WIN = 2520  # divisible by 1 to 10, so that shared wins are whole numbers and add up the same in any order
 MAX_WORKERS = 61  # the most that Windows can wait for
 
 
@@ -30,45 +30,39 @@ class Experiment(NamedTuple):
         """A fraction of a second's work. Each batch has its own seed, so this must not depend on the jobs."""
         return 4 if "sharp" in self.levels else 250
 
+    @property
+    def needs_events(self) -> bool:
+        return self.trace or "sharp" in self.levels
+
 
 @dataclass
 class Tally:
     """How often each value came up. Its size does not grow with the number of hands."""
 
-    # By (who, value), where a win is WIN and a shared win is a part of that.
-    seat_wins: Counter[tuple[int, int]] = field(default_factory=Counter)
-    level_wins: Counter[tuple[str, int]] = field(default_factory=Counter)
-    place_wins: Counter[tuple[int, int]] = field(default_factory=Counter)  # the dealer's place is 0
-    points: Counter[tuple[int, int]] = field(default_factory=Counter)
+    wins: Counter[tuple[int, tuple[int, ...]]] = field(default_factory=Counter)  # by dealer and winners
+    points: Counter[tuple[int, int]] = field(default_factory=Counter)  # by seat and score
     turns: Counter[int] = field(default_factory=Counter)
-    counts: Counter[str] = field(default_factory=Counter)  # games, moves, reshuffled, and each kind of end
+    ends: Counter[str | None] = field(default_factory=Counter)
+    counts: Counter[str] = field(default_factory=Counter)  # games, moves and reshuffled
+
+    @classmethod
+    def of(cls, hands: Sequence[Hand], scores: Sequence[Sequence[int]]) -> "Tally":
+        """A batch at a time, as a Counter is slow to add to one by one."""
+        return cls(
+            Counter(zip([hand.dealer for hand in hands], map(Hand.winners, hands, scores), strict=True)),
+            Counter(chain.from_iterable(map(enumerate, scores))),
+            Counter([hand.turns for hand in hands]),
+            Counter([hand.end for hand in hands]),
+            Counter(
+                games=len(hands),
+                moves=sum([hand.moves for hand in hands]),
+                reshuffled=sum([hand.reshuffles > 0 for hand in hands]),
+            ),
+        )
 
     def add(self, other: "Tally") -> None:
         for part in fields(self):
             getattr(self, part.name).update(getattr(other, part.name))
-
-    def note(self, hand: Hand, scores: list[int], levels: tuple[str, ...]) -> None:
-        winners = hand.winners(scores)
-        share = WIN // len(winners)
-        by_level: dict[str, int] = {}
-        for seat in winners:
-            self.seat_wins[seat, share] += 1
-            self.place_wins[(seat - hand.dealer) % len(scores), share] += 1
-            by_level[levels[seat]] = by_level.get(levels[seat], 0) + share
-        for won in by_level.items():
-            self.level_wins[won] += 1
-        for scored in enumerate(scores):
-            self.points[scored] += 1
-        self.turns[hand.turns] += 1
-
-        # A move is a play, a pass or one card drawn, as in a trace.
-        kinds = list(map(type, hand.events))
-        reshuffles = kinds.count(Reshuffled)
-        moves = len(kinds) - reshuffles - kinds.count(Forgiven) - kinds.count(Drew)
-        self.counts["moves"] += moves + sum([event.count for event in hand.events if type(event) is Drew])
-        self.counts["reshuffled"] += reshuffles > 0
-        self.counts[str(hand.end)] += 1
-        self.counts["games"] += 1
 
 
 class Batch(NamedTuple):
@@ -77,20 +71,19 @@ class Batch(NamedTuple):
 
 
 def play_batch(experiment: Experiment, first: int) -> Batch:
-    pack, levels = experiment.pack, experiment.levels
+    pack, recording = experiment.pack, experiment.needs_events
     rng = Random(f"{experiment.seed}/{first}")
-    choosers = [make_bot(level, rng).choose for level in levels]
-    tally, lines = Tally(), []
+    choosers = [make_bot(level, rng).choose for level in experiment.levels]
+    hands, scores, lines = [], [], []
     for game in range(first, min(first + experiment.batch_size, experiment.games)):
-        hand = Hand(pack, dealer=game % pack.seats)
+        hand = Hand(pack, game % pack.seats, None, recording)
         table = OpenTable.deal(hand, rng)
-        while not hand.end:
-            table.apply(choosers[hand.turn](table.view()))
-        scores = table.scores()
-        tally.note(hand, scores, levels)
+        table.play_on(choosers)
+        hands.append(hand)
+        scores.append(table.scores())
         if experiment.trace:
-            lines.append(json.dumps(hand_json(hand, table.received, scores)) + "\n")
-    return Batch(tally, "".join(lines))
+            lines.append(json.dumps(hand_json(hand, table.received, scores[-1])) + "\n")
+    return Batch(Tally.of(hands, scores), "".join(lines))
 
 
 def batches(experiment: Experiment, jobs: int) -> Iterator[Batch]:

@@ -1,12 +1,13 @@
 """What a tally says: as data, and as a page of text."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from fractions import Fraction
 from itertools import accumulate
 from math import sqrt
-from typing import Any, TypeVar
+from typing import Any
 
-from eights.client.simulate.play import WIN, Experiment, Tally
+from eights.client.simulate.play import Experiment, Tally
 from eights.client.text import counted, safe
 from eights.engine.hand import MAX_TURNS
 
@@ -14,14 +15,14 @@ Z = 1.96  # standard errors on each side of a 95% interval
 BAR = 40  # columns
 ROWS = 12  # of the histogram, at most, besides the one for its tail
 
-T = TypeVar("T")
-
 
 def summary(experiment: Experiment, tally: Tally, seconds: float) -> dict[str, Any]:
     """The result, as `--json` prints it."""
     games, levels = experiment.games, experiment.levels
-    seats = range(len(levels))
-    wins = [_total(tally.seat_wins, seat) / WIN for seat in seats]
+    seats, bots = range(len(levels)), list(dict.fromkeys(levels))
+    by_bot = _wins_by(tally, bots, lambda seat, dealer: levels[seat])
+    by_place = _wins_by(tally, seats, lambda seat, dealer: (seat - dealer) % len(seats))
+    wins = _wins_by(tally, seats, lambda seat, dealer: seat)
     return {
         "rules": experiment.pack.rules.to_data(),
         "seats": list(levels),
@@ -33,17 +34,24 @@ def summary(experiment: Experiment, tally: Tally, seconds: float) -> dict[str, A
         "by_seat": [
             _rate(wins[seat], games) | {"points": _mean(tally.points, seat, games)} for seat in seats
         ],
-        "by_bot": {
-            level: _rate(_total(tally.level_wins, level) / WIN, games) for level in dict.fromkeys(levels)
-        },
-        "by_place": [_rate(_total(tally.place_wins, place) / WIN, games) for place in seats],
+        "by_bot": {level: _rate(won, games) for level, won in zip(bots, by_bot, strict=True)},
+        "by_place": [_rate(won, games) for won in by_place],
         "turns": dict(sorted(tally.turns.items())),
-        "ends": {end: tally.counts[end] for end in ("out", "blocked", "limit")},
+        "ends": {end: tally.ends[end] for end in ("out", "blocked", "limit")},
         "reshuffled": tally.counts["reshuffled"],
     }
 
 
-def _total(counts: Counter[tuple[T, int]], who: T, power: int = 1) -> int:
+def _wins_by(tally: Tally, groups: Iterable[object], group_of: Callable[[int, int], object]) -> list[float]:
+    """A shared win is split; in fractions, so that the sum does not depend on its order."""
+    wins = dict.fromkeys(groups, Fraction())
+    for (dealer, winners), hands in tally.wins.items():
+        for seat in winners:
+            wins[group_of(seat, dealer)] += Fraction(hands, len(winners))
+    return list(map(float, wins.values()))
+
+
+def _total(counts: Counter[tuple[int, int]], who: int, power: int = 1) -> int:
     return sum(value**power * count for (whose, value), count in counts.items() if whose == who)
 
 

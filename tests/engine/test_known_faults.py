@@ -23,7 +23,7 @@ def test_a_named_suit_does_not_leak_into_the_next_deal():
 def test_a_named_suit_is_not_lost_after_a_draw_a_pass_or_a_reshuffle():
     table = table_of("8H 3H", "4H", "5S 5H", top="9H", dry=True)
     hand = run(table, play("8H", "spades"), DRAW, PASS)
-    assert (len(hand.pile), codes(table.view().playable)) == (1, {"5S"})
+    assert (len(hand.pile), codes(table.view().playable())) == (1, {"5S"})
 
 
 def test_the_printed_suit_of_an_eight_is_not_accepted_in_place_of_the_named_one():
@@ -53,7 +53,7 @@ def test_there_is_a_legal_action_when_stock_and_pile_are_both_empty():
 
 
 def test_a_wild_starter_is_only_its_rank_and_printed_suit():
-    assert codes(table_of("3C 3H 8S", "4S", top="8H").view().playable) == {"3H", "8S"}
+    assert codes(table_of("3C 3H 8S", "4S", top="8H").view().playable()) == {"3H", "8S"}
     hand = table_of("3C", "4S", top="2H", preset="party").hand
     assert (hand.turn, hand.pending, hand.counts) == (0, 0, [1, 1])
 

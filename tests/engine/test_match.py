@@ -94,7 +94,7 @@ def test_an_absent_seat_scores_the_worst_and_is_skipped_by_the_deal():
     match.leave(1)
     assert score(match, "", None, "9S") == (0, 9, 9)
     hand = match.deal()
-    assert (hand.dealer, hand.deal_order()) == (2, [0, 2] * 5)
+    assert (hand.dealer, hand.deal_order()) == (2, (0, 2) * 5)
     assert score(match, "4S", None, "") == (4, 4, 0)
     match.come_back(1, 0, mask_of(cards("2S")))
     assert (match.totals, match.deal().present) == ((4, 13, 9), (True, True, True))

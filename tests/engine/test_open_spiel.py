@@ -50,7 +50,7 @@ def compare_one_hand(game, pack, rng):
         view = SeatView(hand, seat, held[seat], drawn)
         theirs = {ours(action): action for action in state.legal_actions() if action < THEIR_DRAW}
         assert held[seat] & hand.fits == sum(1 << card for card in theirs)
-        assert hand.just_drew or view.playable == held[seat] & hand.fits
+        assert hand.just_drew or view.playable() == held[seat] & hand.fits
         assert view.allows(DRAW) == (THEIR_DRAW in state.legal_actions())
         assert view.allows(PASS) == (THEIR_PASS in state.legal_actions())
         compared += 1

@@ -21,6 +21,10 @@ def random_table(seed):
     return OpenTable.deal(Hand(Pack(random_rules(rng, seats), seats), rng.randrange(seats)), rng), rng
 
 
+def facts(hand, *but):
+    return {name: getattr(hand, name) for name in Hand.__slots__ if name not in but}
+
+
 def any_move(table, rng):
     move = rng.choice(table.view().legal_moves())
     return Play(move.cards, move.suit, rng.random() < 0.7) if isinstance(move, Play) else move
@@ -37,7 +41,7 @@ def is_legal(table, move):
         claim = table.hand.claim(move)
     except IllegalMove:
         return False
-    return claim is None or claim.holds(table.held[table.hand.turn], table.drawn)
+    return claim is None or claim.holds(table.view().cards, table.view().drawn)
 
 
 @pytest.mark.parametrize("seed", range(50))
@@ -89,7 +93,7 @@ def test_a_seats_view_offers_exactly_the_moves_whose_claims_hold(seed):
             if not isinstance(move, Play) or (len(move.cards) <= 3 and move.suit in (None, 2))
         ]
         assert set(map(look, legal)) == set(map(look, offered))
-        assert view.playable == mask_of(move.cards[0] for move in legal if isinstance(move, Play))
+        assert view.playable() == mask_of(move.cards[0] for move in legal if isinstance(move, Play))
         assert view.forced is None or legal == [view.forced]
         for move in legal:
             claim = table.hand.claim(move)
@@ -101,9 +105,28 @@ def test_a_seats_view_offers_exactly_the_moves_whose_claims_hold(seed):
 def test_a_copy_is_left_alone_by_later_moves(seed):
     table, rng = random_table(seed)
     twin = table.hand.copy()
-    before = repr(vars(twin))
-    assert vars(twin) == vars(table.hand)
+    before = repr(facts(twin))
+    assert facts(twin) == facts(table.hand)
     for _ in range(20):
         if not table.hand.end:
             table.play(any_move(table, rng))
-    assert repr(vars(twin)) == before
+    assert repr(facts(twin)) == before
+
+
+@pytest.mark.parametrize("seed", range(400, 480))
+def test_the_short_cuts_change_nothing(seed):
+    """One hand settles after every move and records it. The other does neither unless it must."""
+    (careful, rng), (quick, _) = random_table(seed), random_table(seed)
+    careful.hand._calm_until, quick.hand.recording = 0, False
+    careful.rng, quick.rng = random.Random(seed), random.Random(seed)
+    careful.hand.turns = quick.hand.turns = skipped = rng.choice([0, MAX_TURNS - rng.randrange(1, 20)])
+    while not careful.hand.end:
+        move = any_move(careful, rng)
+        careful.play(move)
+        quick.play(move)
+        aside = "pack", "_calm_until", "recording", "events"
+        assert facts(quick.hand, *aside) == facts(careful.hand, *aside)
+    story = hand_json(careful.hand, careful.received, None)["events"]
+    assert quick.hand.reshuffles == sum(event["type"] == "reshuffle" for event in story)
+    assert quick.hand.moves - skipped == len(story) - quick.hand.reshuffles
+    assert not quick.hand.events

@@ -1,5 +1,7 @@
 """Each rule of a turn, as a short story."""
 
+from dataclasses import replace
+
 import pytest
 
 from eights.engine.cards import JOKER, mask_of
@@ -24,7 +26,7 @@ def refused(table, move, why):
 
 def test_the_dealer_gets_its_cards_last_and_moves_first():
     hand = Hand(Pack(CLASSIC, 4), dealer=2, present=[True, False, True, True])
-    assert hand.deal_order() == [3, 0, 2] * 5
+    assert hand.deal_order() == (3, 0, 2) * 5
     with pytest.raises(IllegalMove, match="being dealt"):
         hand.claim(DRAW)
     hand.dealt()
@@ -34,7 +36,7 @@ def test_the_dealer_gets_its_cards_last_and_moves_first():
 
 def test_a_card_matches_by_suit_or_rank_or_is_wild():
     table = table_of("5H 9C 8S 4D", "3C", top="9H")
-    assert codes(table.view().playable) == {"5H", "9C", "8S"}
+    assert codes(table.view().playable()) == {"5H", "9C", "8S"}
     refused(table, "4D", "four of diamonds doesn't match: play hearts or a nine")
     refused(table, "6H", "don't hold the six of hearts")
     refused(table, DRAW, "You can play the nine of clubs, so you may not draw")
@@ -43,7 +45,7 @@ def test_a_card_matches_by_suit_or_rank_or_is_wild():
     refused(table, play("5H", "clubs"), "No suit")
     refused(table, "9C 8S", "one card at a time")
     with pytest.raises(IllegalMove, match="not your turn"):
-        table.view()._replace(seat=1).check(DRAW)
+        table.seats[1].check(DRAW)
 
 
 @pytest.mark.parametrize(
@@ -158,7 +160,7 @@ def test_again_keeps_the_turn_and_allows_a_fresh_draw():
 def test_stacking(stacking, answers):
     table = table_of("2H 3C 5C", "2S 4C 8D 5H", "3S", top="9H", preset="party", stacking=stacking)
     run(table, "2H")
-    assert codes(table.view().playable) == answers
+    assert codes(table.view().playable()) == answers
     assert table.view().allows(DRAW)
     refused(table, play("8D", "clubs"), "doesn't answer the penalty")
     refused(table, PASS, "take the 2-card penalty")
@@ -202,7 +204,7 @@ def test_no_play_may_empty_the_hand_on_a_special_card():
 def test_a_special_card_just_drawn_is_not_a_last_card():
     table = table_of("3C", "3D", top="9H", stock="QH", preset="party", finish_on_special=False)
     run(table, DRAW)
-    assert codes(table.view().playable) == {"QH"}
+    assert codes(table.view().playable()) == {"QH"}
 
 
 def test_a_missed_call_costs_cards_before_the_next_seat_draws():
@@ -230,8 +232,8 @@ def test_going_out_on_a_draw_card_is_still_paid_with_no_stacking():
 def test_anything_goes_on_a_joker_that_names_no_suit():
     table = table_of("JOKER 3C", "4D JOKER", top="9H", jokers=2, cards={"JOKER": {"wild": True}})
     run(table, "JOKER")
-    assert table.view().playable == table.held[1]
-    assert not table_of("JOKER", "4D", top="9H", jokers=1).view().playable
+    assert table.view().playable() == table.held[1]
+    assert not table_of("JOKER", "4D", top="9H", jokers=1).view().playable()
 
 
 def test_a_pass_after_a_draw_does_not_count_towards_a_block():
@@ -268,7 +270,7 @@ def test_a_move_is_forced_only_when_its_speed_shows_nothing():
 
 
 def test_a_typed_card_finds_the_twin_that_is_held():
-    view = table_of("3C", "5H 5H", top="9H", decks=2).view()._replace(cards=1 << 84 | 1 << 7)
+    view = replace(table_of("3C", "5H 5H", top="9H", decks=2).view(), cards=1 << 84 | 1 << 7)
     assert view.play(cards("5H"), suit=1) == Play((84,))
     table = table_of("5H 3C", "3D", top="9H", stock="5H", decks=2, draw_by_choice=True)
     run(table, DRAW)

@@ -59,7 +59,7 @@ def _draw_row(
     width, height = size
     step = min(width + 1, (box.width - width) // max(1, len(cards) - 1))
     x = box.centred(step * (len(cards) - 1) + width, 1).x
-    playable = view.playable
+    playable = view.playable()
     places = []
     for index, card in enumerate(cards):
         lifted = bool(playable >> card & 1) or card in marks.in_set

@@ -45,9 +45,9 @@ class Picker:
         cards = self.cards
         if self.cursor not in cards:
             self.cursor, self._aimed = cards[min(place, len(cards) - 1)] if cards else None, False
-        self.on_stock = view.my_turn and not view.playable
-        if view.playable and not (self._aimed and self.cursor in cards_in(view.playable)):
-            self.cursor, self._aimed = self._plainest(view.playable), False
+        self.on_stock = view.my_turn and not view.playable()
+        if view.playable() and not (self._aimed and self.cursor in cards_in(view.playable())):
+            self.cursor, self._aimed = self._plainest(view.playable()), False
 
     def point(self, card: Card | None) -> None:
         """Put the cursor on a card, or with None on the stock."""
@@ -70,7 +70,7 @@ class Picker:
         self.typed_early = self.typed_early and bool(self.typed)
         self.typed = text[:MAX_TYPED]
         if meant := self._meant():
-            self.cursor = self._plainest(meant & self.view.playable or meant)
+            self.cursor = self._plainest(meant & self.view.playable() or meant)
             self.on_stock, self._aimed = False, True
 
     def toggle_in_set(self) -> None:

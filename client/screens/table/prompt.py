@@ -30,8 +30,8 @@ def _advice(picker: Picker) -> str:
     view, hand = picker.view, picker.view.hand
     if hand.pending:
         penalty = counted(hand.pending, "card")
-        return f"Add to the penalty, or take {penalty}." if view.playable else f"Take {penalty}."
-    if not view.playable:
+        return f"Add to the penalty, or take {penalty}." if view.playable() else f"Take {penalty}."
+    if not view.playable():
         return "Nothing fits: draw a card." if picker.stock_move == DRAW else "Nothing to play: pass."
     if hand.just_drew and view.drawn is not None:
         choice = "play it or keep it" if view.allows(PASS) else "you must play it"

@@ -63,7 +63,7 @@ class MyHand:
             draw: partial(self._make, Wish(other=DRAW)),
             keep: partial(self._make, Wish(other=PASS)),
             commands.ADD_TO_SET: picker.toggle_in_set if self._may_gather() else None,
-            commands.NEXT_PLAYABLE: partial(picker.step, 1, view.playable),
+            commands.NEXT_PLAYABLE: partial(picker.step, 1, view.playable()),
             commands.TO_STOCK: partial(picker.point, None),
             commands.DOWN: partial(picker.point, picker.cursor),
             commands.HINT.quiet_unless(mine): self._ask_hint,
@@ -74,7 +74,7 @@ class MyHand:
 
     def _may_gather(self) -> bool:
         view = self.picker.view
-        return view.hand.rules.play_sets and bool(view.playable) and not view.hand.just_drew
+        return view.hand.rules.play_sets and bool(view.playable()) and not view.hand.just_drew
 
     def _gather(self, card: Card) -> None:
         self.picker.point(card)

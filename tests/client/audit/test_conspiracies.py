@@ -41,7 +41,7 @@ def play_a_misfit(ring):
 
 def draw_while_able_to_play(ring):
     state = ring.until(
-        lambda s: s.stage is Stage.MOVE and ring.view().playable and not s.hand.just_drew
+        lambda s: s.stage is Stage.MOVE and ring.view().playable() and not s.hand.just_drew
     ).state
     claim, (peer,) = state.hand.claim(DRAW), state.writers
     secret, held = ring.vaults[peer].secrets[state.deck.attempt], ring.view().cards & claim.allowed

@@ -36,7 +36,7 @@ def by_typing(desk, move):
 
 def by_mouse(desk, move):
     rows = desk.text.replace("┏", "╭").split("\n")
-    if desk.session.snapshot.view.playable:
+    if desk.session.snapshot.view.playable():
         desk.click((rows[14].index("╭") + 1, 15))  # only a raised card reaches that row
     else:
         desk.click("░")

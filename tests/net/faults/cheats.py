@@ -141,9 +141,9 @@ def proof_from_another_table(peer, state):
 @forger("card-not-held", Stage.MOVE)
 def proof_from_another_step(peer, state):
     view = peer.view(state.hand.turn)
-    if view.playable and not state.hand.just_drew:
+    if view.playable() and not state.hand.just_drew:
         earlier = replace(state, step=state.step - 1, head=peer.heads[-2])
-        return peer.claiming(play_of(state.hand, cards_in(view.playable)[0]), earlier.context(peer.me))
+        return peer.claiming(play_of(state.hand, cards_in(view.playable())[0]), earlier.context(peer.me))
 
 
 @forger("bad-shuffle-proof", Stage.SHUFFLE)
@@ -201,7 +201,7 @@ def card_that_does_not_fit(peer, state):
 @forger("false-nothing-to-play", Stage.MOVE)
 def false_nothing_to_play(peer, state):
     hand = state.hand
-    if peer.view(hand.turn).playable and not hand.just_drew and publicly_legal(hand, DRAW):
+    if peer.view(hand.turn).playable() and not hand.just_drew and publicly_legal(hand, DRAW):
         return peer.claiming(DRAW)
 
 
@@ -212,7 +212,7 @@ def draw_with_no_proof(peer, state):
 
 @forger("false-drawn-card", Stage.MOVE)
 def keeping_a_card_that_must_be_played(peer, state):
-    if state.hand.just_drew and peer.view(state.hand.turn).playable:
+    if state.hand.just_drew and peer.view(state.hand.turn).playable():
         return peer.claiming(PASS)
 
 
