@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from eights.client.audit.examine import Audit, Progress, examine
+from eights.net.cores import CORES
 from eights.net.store.logfile import NotALog
 
 if TYPE_CHECKING:
@@ -26,7 +27,7 @@ _Word = tuple[int, bytes | None]  # a log's place in the list and, if this share
 def examine_all(
     paths: Sequence[Path], progress: Progress = lambda size: None, processes: int | None = None
 ) -> list[Audit | NotALog]:
-    shares = processes or max(1, min(_cores(), total_size(paths) // BYTES_PER_PROCESS))
+    shares = processes or max(1, min(CORES, total_size(paths) // BYTES_PER_PROCESS))
     with ExitStack() as running:
         workers = [_start(running, paths, share, shares) for share in range(1, shares)]
         return [_settle(paths, index, workers, progress) for index in range(len(paths))]
@@ -108,7 +109,3 @@ def _start(running: ExitStack, paths: Sequence[Path], share: int, shares: int) -
     running.callback(process.join)
     running.callback(process.terminate)
     return _Worker(receiver.recv)
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -2,12 +2,8 @@
 
 import secrets
 from collections.abc import Callable, Iterable, Iterator
-from typing import TYPE_CHECKING
 
 from eights.net.cards.group import Term, public_sum
-
-if TYPE_CHECKING:
-    from concurrent.futures import Executor
 
 WEIGHT_BITS = 128
 
@@ -15,12 +11,9 @@ Equation = list[Term]  # holds if its terms add up to the identity
 Check = Callable[[], list[Equation]]  # a proof's equations, not worked out until they are wanted
 
 
-def all_hold(checks: Iterable[Check], pool: "Executor | None" = None) -> bool:
-    """Whether every equation of every check holds. A false one slips through once in 2**128 calls.
-
-    A pool of threads shortens a large sum, as the curve library releases the GIL, but costs more CPU.
-    """
-    return public_sum(_weighted(checks), pool).is_identity
+def all_hold(checks: Iterable[Check]) -> bool:
+    """Whether every equation of every check holds. A false one slips through once in 2**128 calls."""
+    return public_sum(_weighted(checks)).is_identity
 
 
 def _weighted(checks: Iterable[Check]) -> Iterator[Term]:

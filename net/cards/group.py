@@ -8,21 +8,17 @@ changes, so all of this may be used from any thread.
 from collections.abc import Iterable
 from itertools import count
 from random import Random
-from typing import TYPE_CHECKING
 
 from btclib_secp256k1 import CData, ffi, lib
 from btclib_secp256k1.context import ctx as _context
 
 from eights.net.codec import Malformed, digest
-
-if TYPE_CHECKING:
-    from concurrent.futures import Executor
+from eights.net.cores import spread
 
 ORDER = 0xFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFEBAAEDCE6AF48A03BBFD25E8CD0364141
 POINT_SIZE = 33
 SCALAR_SIZE = 32
 
-_TERMS_PER_TASK = 64
 _RAW = ffi.typeof("secp256k1_pubkey *")
 _COMPRESSED = ffi.typeof(f"char[{POINT_SIZE}]")
 _UNCOMPRESSED = ffi.typeof("unsigned char[65]")
@@ -122,16 +118,12 @@ def times(secret: int, point: Point) -> Point:
 
 def secret_sum(terms: Iterable[Term]) -> Point:
     """The sum of the terms, each multiplied in constant time. The points and their order are public."""
-    return _point(_sum([_secret_product(*term) for term in _merged(terms)]))
+    return _point(_sum(spread(_secret_product, _merged(terms))))
 
 
-def public_sum(terms: Iterable[Term], pool: "Executor | None" = None) -> Point:
+def public_sum(terms: Iterable[Term]) -> Point:
     """The sum of the terms, faster, in a time that depends on the scalars."""
-    merged = _merged(terms)
-    if pool is None:
-        return _point(_sum([_public_product(*term) for term in merged]))
-    shares = [merged[at : at + _TERMS_PER_TASK] for at in range(0, len(merged), _TERMS_PER_TASK)]
-    return total(pool.map(public_sum, shares))
+    return _point(_sum(spread(_public_product, _merged(terms))))
 
 
 def _merged(terms: Iterable[Term]) -> list[Term]:

@@ -17,10 +17,11 @@ from eights.net.cards.group import (
     new_secret,
     public_key,
     public_sum,
-    secret_sum,
     times,
+    total,
 )
 from eights.net.cards.transcript import Transcript, powers, read_proof, write_proof
+from eights.net.cores import spread
 
 
 def prove_key(ctx: bytes, x: int, rng: Random) -> bytes:
@@ -46,7 +47,7 @@ def _knows_key(key: Point, commitment: Point, e: int, s: int) -> Equation:
 
 def prove_tokens(ctx: bytes, x: int, bases: Sequence[Point], rng: Random) -> bytes:
     """x times each base, with one Chaum-Pedersen proof for them all."""
-    tokens = [times(x, base) for base in bases]
+    tokens = spread(times, [(x, base) for base in bases])
     transcript, weights = _token_weights(ctx, public_key(x), bases, tokens)
     k = new_secret(rng)
     commitments = [public_key(k), times(k, public_sum(zip(weights, bases, strict=True)))]
@@ -81,8 +82,34 @@ def _token_weights(
     return transcript, powers(transcript.challenge("w"), len(bases))
 
 
+class Nonces:
+    """A claim needs a nonce, and its product, for each card that it may hide. They can be made ahead."""
+
+    def __init__(self, rng: Random) -> None:
+        self._rng = rng
+        self._unused: dict[Card, tuple[int, Point]] = {}
+
+    def prepare(self, cards: Sequence[Card]) -> None:
+        for card in cards:
+            if card not in self._unused:
+                nonce = new_secret(self._rng)
+                self._unused[card] = nonce, times(nonce, card_point(card))
+
+    def take(self, cards: Sequence[Card]) -> list[tuple[int, Point]]:
+        """Never the same one twice: two answers from one nonce would show whether the card is held."""
+        self.prepare(cards)
+        return list(map(self._unused.pop, cards))
+
+
 def prove_claim(
-    ctx: bytes, x: int, cipher: Cipher, shown: Sequence[Card], allowed: int, held: int, rng: Random
+    ctx: bytes,
+    x: int,
+    cipher: Cipher,
+    shown: Sequence[Card],
+    allowed: int,
+    held: int,
+    rng: Random,
+    prepared: Nonces | None = None,
 ) -> bytes:
     """Proof that `cipher` holds the cards `shown`, and otherwise only cards of the mask `allowed`.
 
@@ -90,12 +117,12 @@ def prove_claim(
     """
     hidden = _hidden(shown, allowed)
     k = new_secret(rng)
-    nonces = [new_secret(rng) for _ in hidden]
-    on_cards = secret_sum([(k, cipher.a), *zip(nonces, map(card_point, hidden), strict=True)])
+    nonces = (prepared or Nonces(rng)).take(hidden)
+    on_cards = total([times(k, cipher.a), *(product for _, product in nonces)])
     commitments = [public_key(k), on_cards]
     e = _claim_challenge(ctx, public_key(x), cipher, shown, hidden, commitments)
     # Both answers are worked out for every card, so that the work is the same whichever are held.
-    answers = [(nonce, nonce + e)[held >> card & 1] for nonce, card in zip(nonces, hidden, strict=True)]
+    answers = [(nonce, nonce + e)[held >> card & 1] for (nonce, _), card in zip(nonces, hidden, strict=True)]
     return write_proof(_sent(commitments), [k + e * x, *answers])
 
 

@@ -28,6 +28,7 @@ from eights.net.cards.group import (
     total,
 )
 from eights.net.cards.transcript import Transcript, powers, read_proof, write_proof
+from eights.net.cores import helpers, spread
 
 
 class _Commitments(NamedTuple):
@@ -84,7 +85,8 @@ class Prepared:
 
 
 def warm_up() -> None:
-    """Hash every card and generator to the curve now, so that the first deal need not wait for it."""
+    """Hash every card and generator to the curve and load the thread pool, ahead of the first deal."""
+    helpers()
     card_at(G)
     for index in range(CARD_COUNT):
         _generator(index)
@@ -103,7 +105,7 @@ def prepare_shuffle(size: int, key: Point, rng: Random) -> Prepared:
         key=key,
         order=rng.sample(range(size), size),
         rho=rho,
-        fresh=[_encrypt_nothing(r, key) for r in rho],
+        fresh=spread(_encrypt_nothing, [(r, key) for r in rho]),
         t=t,
         t_cipher=_encrypt_nothing(t, key),
         factor_masks=_commit(d, new_secret(rng)),

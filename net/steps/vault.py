@@ -10,7 +10,7 @@ from eights.engine.moves import Move, Play
 from eights.engine.view import SeatView
 from eights.net.cards.cipher import Cipher
 from eights.net.cards.group import Point, new_secret, scalar_bytes
-from eights.net.cards.proofs import prove_claim, prove_key, prove_tokens
+from eights.net.cards.proofs import Nonces, prove_claim, prove_key, prove_tokens
 from eights.net.cards.shuffle import Prepared, prepare_shuffle, prove_shuffle, read_shuffle
 from eights.net.codec import encode
 from eights.net.steps import statements
@@ -37,6 +37,7 @@ class Vault:
         self._keep = keep
         self._opened: dict[Cipher, Card] = {}
         self._prepared: dict[tuple[int, Point], Prepared] = {}
+        self.nonces = Nonces(rng)
 
     def view(self, state: State, seat: int) -> SeatView:
         hand, deck = state.live_hand, state.live_deck
@@ -69,6 +70,7 @@ class Vault:
             claim.allowed,
             inside & claim.allowed,
             self._rng,
+            self.nonces,
         )
         return encode(MovePayload.of(move, proof))
 

@@ -47,10 +47,9 @@ def test_errors_in_two_equations_of_one_proof_cannot_cancel(rng):
 @pytest.mark.parametrize("place", range(4))
 def test_one_bad_proof_spoils_a_batch(place, rng):
     checks = shuffle_chain(12, 3, rng)
-    with ThreadPoolExecutor(2) as pool:
-        assert all_hold(checks) and all_hold(checks, pool)
-        checks.insert(place, read_key(CTX, nudged(prove_key(CTX, 5, rng), 1, 1))[1])
-        assert not all_hold(checks) and not all_hold(checks, pool)
+    assert all_hold(checks)
+    checks.insert(place, read_key(CTX, nudged(prove_key(CTX, 5, rng), 1, 1))[1])
+    assert not all_hold(checks)
 
 
 def test_each_point_is_multiplied_once(rng, monkeypatch):

@@ -1,10 +1,9 @@
-from concurrent.futures import ThreadPoolExecutor
-
 import pytest
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 
 from eights.engine.cards import CARD_COUNT
+from eights.net import cores
 from eights.net.cards.cipher import ZERO, card_at, card_point, face_down
 from eights.net.cards.group import (
     IDENTITY,
@@ -40,11 +39,20 @@ def test_sums_agree_with_another_library(add_up, rng):
     assert bytes(result) == by_openssl(sum(scalar * log for scalar, log in terms))
 
 
-def test_a_pool_gives_the_same_sum(rng):
-    terms = [(new_secret(rng), public_key(new_secret(rng))) for _ in range(150)]
-    with ThreadPoolExecutor(2) as pool:
-        assert public_sum(terms, pool) == public_sum(terms) != IDENTITY
-        assert public_sum([], pool) == IDENTITY
+@pytest.mark.parametrize("add_up", [public_sum, secret_sum])
+@pytest.mark.parametrize(("count", "size"), [(1, 150), (2, 39), (2, 41), (3, 61), (16, 150)])
+def test_a_sum_shared_among_threads_loses_no_term(add_up, count, size, rng, monkeypatch):
+    monkeypatch.setattr(cores, "CORES", count)
+    terms = [(new_secret(rng), new_secret(rng)) for _ in range(size)]
+    result = add_up([(scalar, public_key(log)) for scalar, log in terms])
+    assert bytes(result) == by_openssl(sum(scalar * log for scalar, log in terms))
+
+
+def test_shared_work_comes_back_in_order_and_so_does_a_helpers_failure(monkeypatch):
+    monkeypatch.setattr(cores, "CORES", 4)
+    assert cores.spread(pow, [(n, 2) for n in range(99)]) == [n * n for n in range(99)]
+    with pytest.raises(ZeroDivisionError):
+        cores.spread(divmod, [(1, n) for n in range(98, -1, -1)])
 
 
 def test_the_identity_is_an_element_like_any_other(rng):

@@ -6,9 +6,10 @@ import pytest
 
 from eights.engine.cards import mask_of
 from eights.net.cards import group
+from eights.net.cards.batch import all_hold
 from eights.net.cards.cipher import ZERO, card_at, face_down
 from eights.net.cards.group import ORDER, G, public_key
-from eights.net.cards.proofs import prove_claim, prove_key, prove_tokens
+from eights.net.cards.proofs import Nonces, prove_claim, prove_key, prove_tokens, read_claim
 from eights.net.cards.shuffle import prepare_shuffle, prove_shuffle
 from eights.net.cards.transcript import read_proof
 from tests.net.cards.support import CTX, encrypt, key_pair
@@ -65,6 +66,20 @@ def test_every_answer_in_a_claim_has_its_own_fresh_nonce(rng):
     proofs = [prove_claim(CTX, x, cipher, [], mask_of(range(8)), mask_of([1]), rng) for _ in range(2)]
     answers = {answer for data in proofs for answer in read_proof(data, 2, 9)[1]}
     assert len(answers) == 18 and min(answers) > ORDER >> 32
+
+
+def test_a_nonce_made_ahead_saves_its_multiplication_and_serves_one_claim_only(rng):
+    x, key = key_pair(rng)
+    cipher, allowed, nonces, proofs = encrypt(1, key, rng), mask_of(range(8)), Nonces(rng), []
+    nonces.prepare(range(3, 20))
+
+    def multiplications():
+        claim = CTX, x, cipher, [], allowed, mask_of([1]), rng, nonces
+        return library_calls(lambda: proofs.append(prove_claim(*claim))).count(("secp256k1_ecdh",))
+
+    assert [multiplications(), multiplications()] == [1 + 3, 1 + 8]
+    assert all_hold([read_claim(CTX, key, cipher, [], allowed, data) for data in proofs])
+    assert len({answer for data in proofs for answer in read_proof(data, 2, 9)[1]}) == 18
 
 
 def test_a_shuffle_takes_the_same_steps_for_any_order(rng):
