@@ -8,7 +8,7 @@ from eights.engine.errors import EightsError
 from eights.net.identity import Identity
 from eights.net.lan.adapters import ANY, TABLE_PORTS, bind_address, is_loopback, list_adapters
 from eights.net.lan.advert import Advert
-from eights.net.lan.beacon import Announcer, Finder
+from eights.net.lan.beacon import Announcer, Finder, Urge
 from eights.net.lan.mesh import Mesh
 
 CHECK_SECONDS = 1.0  # between two looks at who is out of touch
@@ -44,8 +44,10 @@ class Lan(Network):
         host, _ = self._mesh.address_of(link) or ("", 0)
         return host, self._mesh.local_address_for(host)
 
-    def announce(self, now: float, advert: Advert | None) -> None:
-        self._announcer.tick(now, advert)
+    def announce(self, now: float, advert: Advert | None, spokesman: bool) -> None:
+        settled = advert is not None and advert.started and not self._lost
+        urge = Urge.EAGER if not settled else Urge.STEADY if spokesman else Urge.QUIET
+        self._announcer.tick(now, advert, urge)
 
     def seek(self, now: float, table: bytes, links: Collection[bytes]) -> None:
         if now >= self._next_check:

@@ -32,8 +32,8 @@ class Network:
         """The address of `link`, and ours as seen from there."""
         return "", ""
 
-    def announce(self, now: float, advert: "Advert | None") -> None:
-        """Call this after each poll."""
+    def announce(self, now: float, advert: "Advert | None", spokesman: bool) -> None:
+        """Call this after each poll. While a table's players are in touch, only its `spokesman` calls out."""
 
     def seek(self, now: float, table: bytes, links: Collection[bytes]) -> None:
         """Listen for those of this table's `links` that are out of touch, and dial their new addresses."""

@@ -18,8 +18,11 @@ from eights.engine.errors import EightsError, UsageError
 from eights.engine.moves import IllegalMove, Move
 from eights.net.cards.shuffle import warm_up
 
-TICK = 0.25  # seconds; the longest that the thread sleeps, except while people play a hand
-IDLE_REFRESH = 0.5  # then, and between snapshots that only clocks and pings could change
+# The longest that the thread sleeps, in seconds. It is also how often it looks for changes that only
+# clocks and pings could have made.
+TICK = 0.25
+PLAYING_TICK = 0.5  # while people play a hand
+CALM_TICK = 1.0  # and no clock is on show
 
 
 class Runner:
@@ -134,8 +137,13 @@ class Runner:
             due = sitting.tick(now)
             if asked or not self._can_wait(now):
                 self._publish(on_change, now)
-            nap = IDLE_REFRESH if self.snapshot.hand and not self._visit.options.auto else TICK
-            timeout = max(0.0, min(due, now + nap) - monotonic())
+            timeout = max(0.0, min(due, now + self._nap()) - monotonic())
+
+    def _nap(self) -> float:
+        shown = self.snapshot
+        if shown.hand is None or self._visit.options.auto:
+            return TICK
+        return PLAYING_TICK if shown.waits or shown.status or shown.watching else CALM_TICK
 
     def _obey(self) -> bool:
         """Returns whether there was a command."""
@@ -163,7 +171,7 @@ class Runner:
             return False
         if self._visit.options.auto:  # nobody watches closely, so a few snapshots a second will do
             return age < TICK and unread < LINES_KEPT // 4
-        return age < IDLE_REFRESH and not unread and self._sitting.position == self._position
+        return age < 0.9 * self._nap() and not unread and self._sitting.position == self._position
 
 
 def _explain(error: Exception, way_back: str) -> EightsError:

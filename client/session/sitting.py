@@ -88,7 +88,8 @@ class Sitting:
                 self._lose_lobby(error)
         wait = self._tick_table(self._table, now) if self._table and self.farewell is None else inf
         if not self.visit.solo:
-            self.visit.network.announce(now, self._adverts.current(self._lobby, self._table))
+            spokesman = self._table is not None and self._table.is_first_member
+            self.visit.network.announce(now, self._adverts.current(self._lobby, self._table), spokesman)
         return now + wait
 
     def _tick_table(self, table: Table, now: float) -> float:

@@ -10,6 +10,7 @@ import socket
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
+from enum import Enum, auto
 from ipaddress import IPv4Address
 from time import monotonic
 from typing import NamedTuple
@@ -30,16 +31,25 @@ from eights.net.lan.adapters import (
 )
 from eights.net.lan.advert import MAX_DATAGRAM, QUERY, Advert, is_query, read_advert, write_advert
 
-__all__ = ["Advert", "Announcer", "Finder", "Found"]
+__all__ = ["Advert", "Announcer", "Finder", "Found", "Urge"]
 
 GROUP = "239.255.88.8"
 REPEAT_SECONDS = 1.0
 LISTEN_SECONDS = 1.2  # long enough to hear a table whose replies a firewall drops
 FORGET_SECONDS = 5.0
+RETUNE_SECONDS = 10.0  # between two looks at the adapters, while all is well
 REPLY_RATE = Rate(100, 200)
 MAX_FOUND = 256
 MAX_FOUND_AT_ONE_ADDRESS = 32
 BATCH = 64  # datagrams from one socket in one tick
+
+
+class Urge(Enum):
+    """How hard an announcer tries. It always answers a query."""
+
+    EAGER = auto()  # somebody may be looking for this very peer
+    STEADY = auto()  # it speaks for a table whose players are all in touch
+    QUIET = auto()  # another peer does that
 
 
 class Found(NamedTuple):
@@ -75,10 +85,11 @@ class _Radio:
             if datagram is QUERY:
                 self.errors[address[0]] = error
 
-    def send_to_all(self, datagram: bytes) -> None:
+    def send_to_all(self, datagram: bytes, retune: bool = True) -> None:
         if is_loopback(self._host):
             return
-        self._tune()
+        if retune:
+            self._tune()
         for adapter in self._adapters:
             with suppress(OSError):
                 self._own.setsockopt(socket.IPPROTO_IP, socket.IP_MULTICAST_IF, adapter.address.ip.packed)
@@ -119,7 +130,7 @@ class _Radio:
 
 
 class Announcer:
-    """Makes a table known. Call `tick` when one of `sockets` is readable, and a few times a second."""
+    """Makes a table known. Call `tick` when one of `sockets` is readable, and at least once a second."""
 
     def __init__(self, interface: str | None, port: int) -> None:
         self._radio = _Radio(bind_address(interface), port, shared=True)
@@ -127,9 +138,9 @@ class Announcer:
         self._replies: Allowance | None = None
         self._advert: Advert | None = None
         self._datagram = b""
-        self._announced = -math.inf
+        self._announced = self._tuned = -math.inf
 
-    def tick(self, now: float, advert: Advert | None) -> None:
+    def tick(self, now: float, advert: Advert | None, urge: Urge = Urge.EAGER) -> None:
         """With no advert, there is no table to speak of: queries are read and ignored."""
         if advert != self._advert:
             self._advert, self._announced = advert, -math.inf
@@ -138,9 +149,11 @@ class Announcer:
         for datagram, sender in self._radio.receive():
             if advert and is_query(datagram) and self._replies.spend(1, now):
                 self._radio.send(self._datagram, sender)
-        if advert and now - self._announced >= REPEAT_SECONDS:
+        if advert and urge is not Urge.QUIET and now - self._announced >= 0.9 * REPEAT_SECONDS:
             self._announced = now
-            self._radio.send_to_all(self._datagram)
+            if retune := urge is Urge.EAGER or now - self._tuned >= RETUNE_SECONDS:
+                self._tuned = now
+            self._radio.send_to_all(self._datagram, retune)
 
     def close(self) -> None:
         self._radio.close()

@@ -373,6 +373,8 @@ class Mesh:
             packets.append((peer.key, frame[1:]))
         elif kind == _PING:
             peer.parted = False
+            if self._next_upkeep - now < PING_SECONDS / 2:
+                self._next_upkeep = now  # so that the pings fall into step, and wake each peer once
         elif kind == _KNOCK:
             peer.knock()
         elif kind == _BYE:

@@ -28,12 +28,14 @@ class Clocks:
         self.since_call = float("inf")  # since I last started a roll, in this step, over a delay or a wish
         self._me = me
         self._others = max(peers - 1, 1)
-        self.now = self._ran = now
+        self.now = self._ran = self.next_ping = now
         self._heard: dict[int, tuple[Ping, float]] = {}
         self._progress = self._rolls = -1
 
     def hear(self, ping: Ping) -> None:
         self._heard[ping.author] = ping, self.now
+        if self.next_ping - self.now < PING_SECONDS / 2:
+            self.next_ping = self.now  # so the pings fall into step, and a waiting table wakes once for all
         if self.hears(ping.author):
             self.silent.pop(ping.author, None)
 

@@ -30,6 +30,7 @@ from eights.net.table.messages import (
     Here,
     Note,
     Ping,
+    Signed,
     Vote,
     Watch,
     sign,
@@ -79,7 +80,7 @@ class Peer:
         self._voter = Voter(self._index, self.ledger, self._clocks)
         self._gossip = Gossip(self.me, self.ledger, self._journal, self._clocks, send)
         self._intake = Intake(self.me, self.ledger, self._gossip, self._clocks)
-        self._started = self._next_ping = self._settled_at = self._rolled_at = self._left_at = now
+        self._started = self._settled_at = self._rolled_at = self._left_at = now
         self._rolls = self._restarts = self._sent = 0
 
     @classmethod
@@ -190,7 +191,7 @@ class Peer:
 
     def vote_kick(self, peer: int, kick: bool) -> None:
         (self._voter.kick.add if kick else self._voter.kick.discard)(peer)
-        self._next_ping = self._clocks.now
+        self._clocks.next_ping = self._clocks.now
 
     def leave(self) -> None:
         self._voter.leaving, self._left_at = True, self._clocks.now
@@ -201,13 +202,17 @@ class Peer:
         self._clocks.now = now
         self._intake.receive(link, packet)
 
+    @property
+    def next_ping(self) -> float:
+        return self._clocks.next_ping
+
     def settle(self) -> None:
         self._settled_at = self._clocks.now
         self.ledger.settle()
 
     def tick(self, now: float) -> None:
         self._clocks.now = now
-        if now >= self._next_ping or now - self._settled_at >= SETTLE_SECONDS or self._wanted_soon():
+        if now >= self.next_ping or now - self._settled_at >= SETTLE_SECONDS or self._wanted_soon():
             self.settle()
         elapsed = self._clocks.run(self.state, [] if self.ledger.frozen else self.ledger.owing())
         if self.ledger.frozen:
@@ -215,11 +220,11 @@ class Peer:
         while self.me in self.state.members and not self.state.sealed and self._act():
             pass
         if self.state.rolls != self._rolls:
-            self._rolls, self._rolled_at, self._next_ping = self.state.rolls, now, now
+            self._rolls, self._rolled_at, self._clocks.next_ping = self.state.rolls, now, now
         self._gossip.show(self._unshown)
         self._unshown.clear()
-        if now >= self._next_ping:
-            self._next_ping = now + PING_SECONDS
+        if now >= self.next_ping:
+            self._clocks.next_ping = now + PING_SECONDS
             self._ping()
         self.outcome = self.outcome or self._outcome(now)
 
@@ -230,9 +235,10 @@ class Peer:
 
     def _replay(self, data: bytes) -> None:
         if not PRIVATE.claims(data):
-            self.ledger.take(FRAMES.decode(data), trusted=True)
+            self.ledger.take(frame := FRAMES.decode(data), trusted=True)
             self.ledger.settle()
-            self._voter.recall()
+            if isinstance(frame, Signed):
+                self._voter.recall()
         elif isinstance(private := PRIVATE.decode(data), Secret):
             self.vault.secrets[private.attempt] = read_scalar(private.scalar)
         else:

@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from tests.lan.game import Game
+
 
 def stand(host, *arguments):
     host.python("tests.lan.stand", *arguments).expect("up")
@@ -37,6 +39,22 @@ def test_one_way_of_hearing_is_enough(make_private_lan, rule):
         host.firewall(rule)
     stand(there, "Ana")
     assert heard(here.start("tables", "--json")) == [("Ana", there.address)]
+
+
+def test_a_started_table_calls_out_through_its_first_player_and_then_through_whoever_is_left(
+    make_private_lan,
+):
+    lan = make_private_lan(3)
+    first, second, deaf = lan.hosts
+    deaf.firewall("udp dport != 28800 drop")
+    game = Game(lan, players=2)
+
+    def callers():
+        return [address for _, address in heard(deaf.start("tables", "--json"))]
+
+    assert any(callers() == [first.address] for _ in range(10))
+    game.players[0].program.kill()
+    assert any(callers() == [second.address] for _ in range(10))
 
 
 def test_a_docker_adapter_with_the_default_route_hides_nothing(make_private_lan):

@@ -58,6 +58,7 @@ class FullScreen(Window):
             mouse_support=True,
             erase_when_done=True,
             max_render_postpone_time=None,
+            terminal_size_polling_interval=0.5 if sys.platform == "win32" else None,  # elsewhere, SIGWINCH
             after_render=self._paint,
         )
         self._app.ttimeoutlen = ESCAPE_SECONDS

@@ -9,6 +9,7 @@ from eights.client.session.game import standing
 from eights.client.session.game.arrival import Arrival
 from eights.client.session.game.autoplay import Autoplay
 from eights.client.session.game.chronicle import Chronicle
+from eights.client.session.game.lull import Lull
 from eights.client.session.game.records import Records
 from eights.client.session.game.source import Source
 from eights.client.session.snapshot import Phase, Snapshot
@@ -42,6 +43,7 @@ class Table:
         self._seat = None if peer.me is None else peer.charter.player_of(peer.me)
         self._players = visit.players(peer.charter)
         self._autoplay = Autoplay(visit, peer)
+        self._lull = Lull(peer)
         self._chronicle = Chronicle(visit.story, peer.state, self._seat)
         self._waits = standing.Waits()
         self._door = Door(signed, visit.identity.link, visit.send, gallery)
@@ -135,7 +137,9 @@ class Table:
         wait = inf if held or peer.leaving or peer.outcome else self._autoplay.act(now - self._held_for)
         self._tell(now)
         self._check_outcome(now)
-        return wait
+        if not held:  # a ping left for the next wake-up would go out just as a move came in, and delay it
+            wait = min(wait, peer.next_ping - (now - self._held_for))
+        return wait if visit.options.auto else min(wait, self._lull.use(now))
 
     def _tell(self, now: float) -> None:
         state, was_catching_up = self.peer.state, self._catching_up
@@ -183,6 +187,10 @@ class Table:
         if self._is_stranded and self._visit.options.auto:
             self._give_up()
             raise EightsError(f"Too many players have ended this table for it ever to go on. {kept}")
+
+    @property
+    def is_first_member(self) -> bool:
+        return self.peer.me in self.peer.state.members[:1]
 
     @property
     def _is_stranded(self) -> bool:

@@ -14,7 +14,7 @@ from eights.net.constants import MAX_NAME, PROTOCOL_VERSION
 from eights.net.lan import beacon
 from eights.net.lan.adapters import split_address
 from eights.net.lan.advert import MAX_RULES_NAME, QUERY, Advert, read_advert, write_advert
-from eights.net.lan.beacon import Announcer, Finder, Found
+from eights.net.lan.beacon import Announcer, Finder, Found, Urge
 from tests.lan.harness import free_port
 
 HERE = "127.0.0.1"
@@ -66,6 +66,22 @@ def test_the_largest_advert_is_no_larger_than_a_query():
     largest = ADVERT._replace(port=65535, host_name=name, players=(name,) * MAX_SEATS, rules="🂡" * 500)
     assert len(write_advert(largest)) <= len(QUERY)
     assert read_advert(write_advert(largest), SOURCE) == largest._replace(rules="🂡" * MAX_RULES_NAME)
+
+
+@pytest.mark.parametrize(
+    ("urge", "calls", "looks"), [(Urge.EAGER, 15, 15), (Urge.STEADY, 15, 2), (Urge.QUIET, 0, 0)]
+)
+def test_an_announcer_calls_out_as_often_as_it_must_and_always_answers(
+    keep, udp, monkeypatch, urge, calls, looks
+):
+    announcer, retunes = keep(Announcer(HERE, 0)), []
+    monkeypatch.setattr(beacon._Radio, "send_to_all", lambda radio, datagram, retune: retunes.append(retune))
+    for second in range(15):
+        announcer.tick(second * 0.99, ADVERT, urge)
+    assert (len(retunes), sum(retunes)) == (calls, looks)
+    hand(udp, announcer, QUERY)
+    announcer.tick(15, ADVERT, urge)
+    assert read_advert(udp.recv(len(QUERY)), SOURCE) == ADVERT
 
 
 def test_replies_go_to_whole_queries_only_and_at_a_bounded_rate(keep, udp, monkeypatch):
