@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeVarTuple
 
 from prompt_toolkit.utils import get_cwidth
 
@@ -11,6 +11,7 @@ from eights.client.text import safe
 
 Action = Callable[[], object]
 Span = tuple[str, str]  # text, and style names separated by spaces
+Facts = TypeVarTuple("Facts")
 
 MOST_ACCENTS = 3  # on one letter; a taller stack spills over the rows above
 
@@ -73,7 +74,14 @@ class Canvas:
 
     def put(self, x: int, y: int, text: str, style: str = "") -> int:
         """Write one line, cut at the canvas's edges, and return the column after it."""
-        cells = _cells(text, style, self.theme.ascii)
+        return self._lay(x, y, _cells(text, style, self.theme.ascii))
+
+    def stamp(self, box: Box, draw: Callable[["Canvas", *Facts], None], *facts: *Facts) -> None:
+        """Cover `box` with what `draw` makes of a canvas of that size. The picture is kept for next time."""
+        for y, cells in enumerate(_picture(box.width, box.height, self.theme, draw, facts), box.y):
+            self._lay(box.x, y, cells)
+
+    def _lay(self, x: int, y: int, cells: tuple[Cell, ...]) -> int:
         end = x + len(cells)
         width, height = self.box.width, self.box.height
         if x < 0 or end > width:
@@ -82,9 +90,9 @@ class Canvas:
         if cells and 0 <= y < height:
             row, stop = self.rows[y], x + len(cells)
             if not row[x].char:
-                row[x - 1] = Cell(" ", style)
+                row[x - 1] = Cell(" ", cells[0].style)
             if stop < width and not row[stop].char:
-                row[stop] = Cell(" ", style)
+                row[stop] = Cell(" ", cells[-1].style)
             row[x:stop] = cells
         return end
 
@@ -149,6 +157,15 @@ class Canvas:
 
     def text(self) -> str:
         return "\n".join(_text(row).rstrip() for row in self.rows)
+
+
+@lru_cache(maxsize=512)
+def _picture(
+    width: int, height: int, theme: Theme, draw: Callable[..., None], facts: tuple[object, ...]
+) -> list[tuple[Cell, ...]]:
+    canvas = Canvas(width, height, theme)
+    draw(canvas, *facts)
+    return list(map(tuple, canvas.rows))
 
 
 def columns(text: str) -> int:

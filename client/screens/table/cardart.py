@@ -59,7 +59,11 @@ def chips(cards: list[Card] | tuple[Card, ...], theme: Theme) -> list[Span]:
 
 def draw_card(canvas: Canvas, box: Box, face: Face, showing: int = WIDTH) -> None:
     """`showing` is how many columns the next card will leave uncovered."""
-    suit, style = suit_of(face.card), face.style
+    canvas.stamp(box, _face, face, showing)
+
+
+def _face(canvas: Canvas, face: Face, showing: int) -> None:
+    box, suit, style = canvas.box, suit_of(face.card), face.style
     ink = f"{style} {canvas.theme.ink(suit)} strong"
     room = min(showing, box.width - 1) - 1
     x, y = box.x + 1, box.y + 1

@@ -1,7 +1,5 @@
 """The table top: an oval of green cloth with a wooden rim."""
 
-from functools import lru_cache
-from itertools import groupby
 from math import hypot
 
 from eights.client.screens.kit.canvas import Box, Canvas
@@ -20,17 +18,14 @@ _CELLS = {
 
 
 def draw_cloth(canvas: Canvas, box: Box) -> None:
-    if not canvas.theme.blocks:
+    if canvas.theme.blocks:
+        canvas.stamp(box, _oval)
+    else:
         canvas.frame(box, "felt")
-        return
-    for y, row in enumerate(_oval(box.width, box.height), box.y):
-        x = box.x
-        for text, style in row:
-            x = canvas.put(x, y, text, style)
 
 
-@lru_cache(maxsize=4)
-def _oval(width: int, height: int) -> list[list[tuple[str, str]]]:
+def _oval(canvas: Canvas) -> None:
+    _, _, width, height = canvas.box
     radius = height * 0.62
 
     def on_table(x: int, y: int) -> bool:
@@ -43,5 +38,6 @@ def _oval(width: int, height: int) -> list[list[tuple[str, str]]]:
             return _FLOOR
         return _CLOTH if all(map(on_table, (x - 1, x + 1, x, x), (y, y, y - 1, y + 1))) else _RIM
 
-    rows = ((_CELLS[dot(x, 2 * y), dot(x, 2 * y + 1)] for x in range(width)) for y in range(height))
-    return [[(sign * len(list(run)), style) for (sign, style), run in groupby(row)] for row in rows]
+    for y in range(height):
+        for x in range(width):
+            canvas.put(x, y, *_CELLS[dot(x, 2 * y), dot(x, 2 * y + 1)])
