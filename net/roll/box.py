@@ -101,6 +101,11 @@ class Box:
         top = {peer: round for round in sorted(self.heres) for peer in self.heres[round]}
         return [*sorted(top.values(), reverse=True), *[-1] * self.quorum][self.quorum - 1]
 
+    @property
+    def horizon(self) -> int:
+        """The last round whose votes are passed on: one who runs further ahead must not flood the rest."""
+        return self.reached + 2
+
     def answers(self, heres: Iterable[Note[Here]]) -> Answers:
         return {here.body.author: (here.body, self.chain.nodes[here.body.head]) for here in heres}
 
@@ -164,7 +169,7 @@ class Box:
 
     def worth_relaying(self) -> list[Item]:
         """One charge for each cheat, and each signer's first word in each round up to a little ahead."""
-        horizon = self.reached + 2
+        horizon = self.horizon
         votes = [note for signed in self._signed.values() for note in signed.values()]
         return [*self.cheats.values(), *(n for n in votes if n.id in self.valid and n.body.round <= horizon)]
 

@@ -16,15 +16,13 @@ from eights.net.table.messages import (
     BODIES,
     Body,
     Branch,
-    Commit,
     Entry,
     Exhibit,
     Frame,
-    Here,
     Note,
-    Pick,
     Signed,
     Step,
+    Vote,
     head_after,
 )
 
@@ -96,7 +94,7 @@ class Ledger:
         self.settle()
         first = not self.box.signed_by(note.body.author, type(note.body), note.body.round)
         self.box.vote(note)
-        first = first and note.id in self.box.seen and note.body.round <= self.box.reached + 2
+        first = first and note.id in self.box.seen and note.body.round <= self.box.horizon
         self.settle()
         return first
 
@@ -135,7 +133,7 @@ class Ledger:
             node = self.chain.nodes.get(body.prev)
             if (signed.id in node.readings) if node else body.step < self.chain.root.state.step:
                 return None
-        elif not isinstance(body, Here | Pick | Commit):
+        elif not isinstance(body, Vote):
             raise Malformed("only entries and votes belong in a log")
         elif body.epoch != self.chain.epoch or signed.id in self.box.seen:
             return None
