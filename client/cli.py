@@ -1,5 +1,6 @@
 """The `eights` program: run one command, and turn whatever goes wrong into a sentence."""
 
+import atexit
 import gc
 import io
 import os
@@ -17,6 +18,7 @@ YOUNG_OBJECTS = 20_000  # between collections; at Python's 700, they slow every 
 
 def main(argv: list[str] | None = None) -> int:
     gc.set_threshold(YOUNG_OBJECTS)
+    atexit.register(gc.freeze)  # or Python's last collections take longer than checking a shuffle
     _prepare_streams()
     try:
         try:

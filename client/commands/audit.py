@@ -6,7 +6,6 @@ import sys
 from eights.client.audit.as_json import audit_data, inquiry_data, json_text
 from eights.client.audit.crew import total_size
 from eights.client.audit.inquiry import EXIT_CODES, inquire, logs_among
-from eights.client.audit.page import check_target, write_page
 from eights.client.audit.plain import report_lines
 from eights.client.audit.report import overview, report_on
 from eights.client.commands.common import text_columns
@@ -18,7 +17,9 @@ from eights.engine.errors import UsageError
 def run(args: argparse.Namespace) -> int:
     paths = logs_among(args.logs)
     if args.html:
-        check_target(args.html, paths)
+        from eights.client.audit import page  # which takes as long to import as a shuffle does to check
+
+        page.check_target(args.html, paths)
     with progress_bar("Checking", total_size(paths)) as progress:
         inquiry = inquire(paths, progress)
     if not inquiry.audits:
@@ -31,7 +32,7 @@ def run(args: argparse.Namespace) -> int:
     else:
         report = report_on(inquiry.audits[0]) if len(paths) == 1 else overview(inquiry)
         if args.html:
-            write_page(args.html, report, inquiry)
+            page.write_page(args.html, report, inquiry)
             written = f"The full report is in {safe(str(args.html))}"
             report = report._replace(summary=[*report.summary, written], sections=[])
         columns = text_columns() - 1 if sys.stdout.isatty() else None

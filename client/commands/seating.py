@@ -4,6 +4,7 @@ import argparse
 import sys
 import time
 from collections.abc import Sequence
+from importlib import import_module
 from typing import TYPE_CHECKING, TypeVar
 
 from eights.client.commands.common import (
@@ -91,7 +92,7 @@ class Seating:
         if self._in_person and not args.target:
             self.console.say("Looking for a table. If none turns up, press Ctrl-C and run `eights doctor`.")
             timeout = PERSON_SEARCH
-        found = find_tables(args.target, args.interface, timeout, joining)
+        found = find_tables(args.target, args.interface, timeout, joining, meanwhile=self._load_screens)
         found = [table for table in found if table.advert.version == PROTOCOL_VERSION] or found[:1]
         if len(found) == 1:
             return found[0]
@@ -102,6 +103,11 @@ class Seating:
                 "\n".join([f"There are several tables. Name one: `{example}`.", *map(describe, found)])
             )
         return chosen
+
+    def _load_screens(self) -> None:
+        if full_screen(self.args):
+            import_module("eights.client.screens.run")
+            import_module("eights.client.screens.phases")
 
     def choose(self, question: str, choices: Sequence[T], labels: Sequence[str]) -> T | None:
         """None if the person backs out, or the input ends."""

@@ -2,8 +2,7 @@
 
 import argparse
 import json
-import os
-import secrets
+import random
 import time
 from contextlib import nullcontext
 from pathlib import Path
@@ -19,6 +18,7 @@ from eights.engine.errors import UsageError
 from eights.engine.pack import MAX_SEATS, MIN_SEATS, Pack
 from eights.engine.rules import RulesError
 from eights.engine.rules_file import load_rules
+from eights.net.cores import CORES
 
 DEFAULT_SEATS = ("steady",) * 4
 TRACE_START = b'{"dealer":'
@@ -31,7 +31,7 @@ def run(args: argparse.Namespace) -> int:
         pack = Pack(rules, len(levels))
     except RulesError as error:
         raise RulesError(f"{args.rules}: {error}") from None
-    seed = secrets.randbelow(10**9) if args.seed is None else args.seed
+    seed = random.randrange(10**9) if args.seed is None else args.seed
     experiment = Experiment(pack, levels, args.games, seed, trace=args.trace is not None)
 
     tally, started = Tally(), time.perf_counter()
@@ -39,7 +39,7 @@ def run(args: argparse.Namespace) -> int:
         _open_trace(args.trace) if args.trace else nullcontext() as trace,
         progress_bar("Playing", experiment.games) as advance,
     ):
-        for batch in batches(experiment, args.jobs or os.cpu_count() or 1):
+        for batch in batches(experiment, args.jobs or CORES):
             tally.add(batch.tally)
             if trace:
                 trace.write(batch.trace)

@@ -18,17 +18,23 @@ NAME_SECONDS = 1.0  # before a word that fits no table is tried as a computer's 
 
 
 def find_tables(
-    target: str | None, interface: str | None, timeout: float = SEARCH_SECONDS, joining: bool = False
+    target: str | None,
+    interface: str | None,
+    timeout: float = SEARCH_SECONDS,
+    joining: bool = False,
+    meanwhile: Callable[[], object] = lambda: None,
 ) -> list[Found]:
     """The tables that `target` fits: the start of an id, a host player's name, or HOST[:PORT].
 
-    With `joining`, tables that have started are given only if no other fits.
+    With `joining`, tables that have started are given only if no other fits. `meanwhile` is called while
+    the first answers come in.
     """
     deadline = monotonic() + timeout
     if target and (address := _address(target)):
-        found = _search(Finder(interface, address), lambda _: True, deadline)
+        found = _search(Finder(interface, address), lambda _: True, deadline, meanwhile)
     else:
-        found = _search(Finder(interface), _fits(target), min(deadline, monotonic() + NAME_SECONDS))
+        briefly = min(deadline, monotonic() + NAME_SECONDS)
+        found = _search(Finder(interface), _fits(target), briefly, meanwhile)
         if not found and target:
             with suppress(EightsError):  # no computer has that name
                 asked = Finder(interface, (target, None))
@@ -55,12 +61,20 @@ def _fits(target: str | None) -> Callable[[Advert], bool]:
     return lambda advert: advert.table.hex().startswith(wanted) or name_key(advert.host_name) == wanted
 
 
-def _search(finder: Finder, fits: Callable[[Advert], bool], deadline: float) -> list[Found]:
+def _search(
+    finder: Finder,
+    fits: Callable[[Advert], bool],
+    deadline: float,
+    meanwhile: Callable[[], object] = lambda: None,
+) -> list[Found]:
     with closing(finder):
+        finder.tick(looked := monotonic())
+        meanwhile()
+        finder.tick(monotonic())
         while True:
-            finder.wait(max(0.0, deadline - monotonic()))
-            found = [table for table in finder.tables if fits(table.advert)]
+            if found := [table for table in finder.tables if fits(table.advert)]:
+                deadline = min(deadline, looked + GATHER_SECONDS)
             if monotonic() >= deadline:
                 return found
-            if found:
-                deadline = min(deadline, monotonic() + GATHER_SECONDS)
+            finder.wait(max(0.0, deadline - monotonic()))
+            looked = monotonic()

@@ -20,8 +20,9 @@ from scripts.benchmarks.terminals import ENTER, open_room, scratch
 from tests.lan.harness import EIGHTS
 
 SEATS = 4
-GAMES = 12_000  # for each job
-RUNS = 3
+GAMES = 50_000  # for each job
+RUNS = 7
+PEER_SECONDS = 3.0  # about as long as ours takes
 
 
 def simulate_rows(long: bool) -> Iterator[Row]:
@@ -40,8 +41,11 @@ def simulate_rows(long: bool) -> Iterator[Row]:
 
 def _race(what: str, first: Callable[[], float], second: Callable[[], float], target: Target) -> Row:
     """They take turns, so that both meet the machine in the same state."""
-    above, below = map(median, zip(*((first(), second()) for _ in range(RUNS)), strict=True))
-    return Row(what, above / below, "x", target, f"{number(above)} and {number(below)} moves a second")
+    pairs = [(first(), second()) for _ in range(RUNS)]
+    ratios = [above / below for above, below in pairs]
+    rates = " and ".join(number(median(side)) for side in zip(*pairs, strict=True))
+    detail = f"{rates} moves a second; {RUNS} ratios from {number(min(ratios))} to {number(max(ratios))}"
+    return Row(what, median(ratios), "x", target, detail)
 
 
 def _simulate(jobs: int) -> float:
@@ -64,7 +68,7 @@ def _simulate(jobs: int) -> float:
 
 def _rate(play_game: Callable[[], int]) -> float:
     moves, started = 0, time.perf_counter()
-    while (seconds := time.perf_counter() - started) < 0.7:
+    while (seconds := time.perf_counter() - started) < PEER_SECONDS:
         moves += play_game()
     return moves / seconds
 
