@@ -16,6 +16,7 @@ from eights.engine.pack import Pack
 from eights.engine.record import hand_json
 
 MAX_WORKERS = 61  # the most that Windows can wait for
+MAX_ERRAND = 4  # batches given to a worker at once; Ctrl-C waits for two errands
 
 
 class Experiment(NamedTuple):
@@ -86,8 +87,17 @@ def play_batch(experiment: Experiment, first: int) -> Batch:
     return Batch(Tally.of(hands, scores), "".join(lines))
 
 
+def play_batches(experiment: Experiment, starts: range) -> Batch:
+    tally, traces = Tally(), []
+    for first in starts:
+        batch = play_batch(experiment, first)
+        tally.add(batch.tally)
+        traces.append(batch.trace)
+    return Batch(tally, "".join(traces))
+
+
 def batches(experiment: Experiment, jobs: int) -> Iterator[Batch]:
-    """Every batch, in order."""
+    """Every batch, in order. Several may come as one."""
     starts = range(0, experiment.games, experiment.batch_size)
     workers = min(jobs, len(starts), MAX_WORKERS)
     if workers == 1:
@@ -100,8 +110,11 @@ def batches(experiment: Experiment, jobs: int) -> Iterator[Batch]:
     pool = ProcessPoolExecutor(workers, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN))
     ahead: deque[Future[Batch]] = deque()
     try:
-        for first in starts:
-            ahead.append(pool.submit(play_batch, experiment, first))
+        while starts:
+            # Long errands cost less to hand out, and short ones at the end let all finish together.
+            size = 1 if experiment.needs_events else max(1, min(MAX_ERRAND, len(starts) // (4 * workers)))
+            ahead.append(pool.submit(play_batches, experiment, starts[:size]))
+            starts = starts[size:]
             if len(ahead) > 3 * workers:
                 yield ahead.popleft().result()
         while ahead:

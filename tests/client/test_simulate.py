@@ -30,6 +30,12 @@ def test_a_seed_gives_the_same_result_and_trace_whatever_the_jobs(eights, tmp_pa
     assert (tmp_path / "other.jsonl").read_text() not in (tmp_path / "1.jsonl").read_text()
 
 
+def test_a_long_run_gives_the_same_figures_in_errands_and_without_a_record(eights):
+    line = "simulate --rules switch --seats random,random --games 4100 --json --seed 2"
+    alone, shared = (eights(f"{line} {way}") | {"seconds": 0} for way in ("--jobs 1 --trace t", "--jobs 2"))
+    assert alone == shared and shared["games"] == sum(shared["turns"].values())
+
+
 def test_the_figures_are_those_of_the_trace(eights, tmp_path):
     (tmp_path / "tight.toml").write_text(
         'extends = "party"\nranks = [2, 3, 4, 5, 6]\nempty_stock = "play-out"'
