@@ -6,6 +6,7 @@ import subprocess
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
+from operator import sub
 from random import Random
 from statistics import median
 
@@ -14,15 +15,19 @@ from eights.engine.hand import Hand
 from eights.engine.open_table import OpenTable
 from eights.engine.pack import Pack
 from eights.engine.rules_file import load_rules
+from eights.net.cores import CORES
 from scripts.benchmarks.figures import Row, Target, duration, not_installed, number
+from scripts.benchmarks.logs import usage
 from scripts.benchmarks.screens import REACTION, latency_row
 from scripts.benchmarks.terminals import ENTER, open_room, scratch
 from tests.lan.harness import EIGHTS
 
 SEATS = 4
 GAMES = 50_000  # for each job
-RUNS = 7
-PEER_SECONDS = 3.0  # about as long as ours takes
+MANY_GAMES = 1_000_000
+RUNS = 5
+
+Rates = tuple[float, float]  # moves a second: what is measured, and what it is set against
 
 
 def simulate_rows(long: bool) -> Iterator[Row]:
@@ -31,46 +36,55 @@ def simulate_rows(long: bool) -> Iterator[Row]:
         ("OpenSpiel's Crazy Eights", "pyspiel", _openspiel_game, 1),
     ]:
         what = f"`simulate` on one core over {name}"
-        yield not_installed(what, module) or _race(
-            what, partial(_simulate, 1), partial(_rate, game()), Target(">=", bound)
-        )
-    cores = len(os.sched_getaffinity(0))
-    what, target = f"`simulate --jobs {cores}` over one job", Target(">=", 0.85 * cores)
-    yield _race(what, partial(_simulate, cores), partial(_simulate, 1), target)
+        yield not_installed(what, module) or _race(what, partial(_side_by_side, game()), Target(">=", bound))
+    what, target = f"`simulate --jobs {CORES}` over one job", Target(">=", 0.85 * CORES)
+    yield _race(what, lambda: (_wall_rate(1, CORES), _wall_rate(1, 1)), target)
+    what = f"the same over {CORES} one-job commands at once"
+    yield _race(what, lambda: (_wall_rate(1, CORES), _wall_rate(CORES, 1)), None)
+    if long:
+        few, many = (usage(_command(games, CORES)).megabytes for games in (GAMES, MANY_GAMES))
+        what, detail = f"memory, {MANY_GAMES:,} hands over {GAMES:,}", f"{number(many)} and {number(few)} MB"
+        yield Row(what, many / few, "x", Target("<=", 1.25), detail)
 
 
-def _race(what: str, first: Callable[[], float], second: Callable[[], float], target: Target) -> Row:
-    """They take turns, so that both meet the machine in the same state."""
-    pairs = [(first(), second()) for _ in range(RUNS)]
+def _race(what: str, run: Callable[[], Rates], target: Target | None) -> Row:
+    pairs = [run() for _ in range(RUNS)]
     ratios = [above / below for above, below in pairs]
     rates = " and ".join(number(median(side)) for side in zip(*pairs, strict=True))
     detail = f"{rates} moves a second; {RUNS} ratios from {number(min(ratios))} to {number(max(ratios))}"
     return Row(what, median(ratios), "x", target, detail)
 
 
-def _simulate(jobs: int) -> float:
+def _command(games: int, jobs: int) -> list[str]:
     seats = ",".join(["random"] * SEATS)
-    command = [
-        EIGHTS,
-        "simulate",
-        "--seats",
-        seats,
-        "--games",
-        str(GAMES * jobs),
-        "--jobs",
-        str(jobs),
-        "--json",
-    ]
+    return [EIGHTS, "simulate", "--seats", seats, "--games", str(games), "--jobs", str(jobs), "--json"]
+
+
+def _start(jobs: int) -> subprocess.Popen[bytes]:
+    return subprocess.Popen(_command(GAMES * jobs, jobs), stdout=subprocess.PIPE)
+
+
+def _moves(simulation: subprocess.Popen[bytes]) -> int:
+    return int(json.loads(simulation.communicate()[0])["moves"])
+
+
+def _wall_rate(commands: int, jobs: int) -> float:
     started = time.perf_counter()
-    moves: int = json.loads(subprocess.check_output(command))["moves"]
-    return moves / (time.perf_counter() - started)
+    return sum(map(_moves, [_start(jobs) for _ in range(commands)])) / (time.perf_counter() - started)
 
 
-def _rate(play_game: Callable[[], int]) -> float:
-    moves, started = 0, time.perf_counter()
-    while (seconds := time.perf_counter() - started) < PEER_SECONDS:
-        moves += play_game()
-    return moves / seconds
+def _side_by_side(play_game: Callable[[], int]) -> Rates:
+    """By CPU time, at once and on one core: a machine's speed wanders, and so both meet all its moods."""
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, [min(cores)])
+    try:
+        before, simulation, theirs = os.times(), _start(1), 0
+        while simulation.poll() is None:
+            theirs += sum(play_game() for _ in range(20))
+        own, own_system, child, child_system, _ = map(sub, os.times(), before)
+        return _moves(simulation) / (child + child_system), theirs / (own + own_system)
+    finally:
+        os.sched_setaffinity(0, cores)
 
 
 def _rlcard_game() -> Callable[[], int]:

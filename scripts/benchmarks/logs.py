@@ -1,6 +1,5 @@
 """What reads a whole log: the audit, a resume, and a spectator who comes late."""
 
-import os
 import shutil
 import subprocess
 import sys
@@ -9,6 +8,7 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
+from eights.net.cores import CORES
 from eights.net.store.logfile import SUFFIX
 from scripts.benchmarks.figures import Row, Target, duration, in_mul, ratio, spread
 from scripts.benchmarks.local_table import LocalTable
@@ -19,7 +19,7 @@ from tests.lan.harness import EIGHTS, Host, has_namespaces
 PEERS = 4
 A_HAND = Target("<=", 4_000)
 VALID_EXITS = (0, 3)  # finished, and unfinished
-# A child's peak memory starts at its parent's, so the audit is started from a process that is still small.
+# A child's peak memory starts at its parent's, so a command is started from a process that is still small.
 _LAUNCHER = """
 import os, sys, time
 started = time.perf_counter()
@@ -58,11 +58,11 @@ def _audit_rows(folder: Path, hands: int, runs: int) -> list[Row]:
         usages.append(_audit(folder))
         return usages[-1].wall / hands
 
-    what, cores = f"audit of {hands:,} hands", len(os.sched_getaffinity(0))
-    busy = Target(">=", 0.8 * cores) if hands > 20 else None  # start-up runs on one core
+    what = f"audit of {hands:,} hands"
+    busy = Target(">=", 0.8 * CORES) if hands > 20 else None  # start-up runs on one core
     return [
         in_mul(f"{what}: each hand", each_hand, runs, A_HAND),
-        Row(f"{what}: cores kept busy", median(used.cpu / used.wall for used in usages), f"of {cores}", busy),
+        Row(f"{what}: cores kept busy", median(used.cpu / used.wall for used in usages), f"of {CORES}", busy),
         Row(f"{what}: memory of the largest process", max(used.megabytes for used in usages), "MB"),
     ]
 
@@ -108,9 +108,11 @@ def _stage(folder: Path, hands: int, played: int) -> None:
 
 
 def _audit(folder: Path) -> Usage:
-    log = next(folder.glob(f"home1/logs/*{SUFFIX}"))
-    command = [sys.executable, "-S", "-c", _LAUNCHER, EIGHTS, "audit", str(log)]
-    done = subprocess.run(command, capture_output=True, text=True)
+    return usage([EIGHTS, "audit", str(next(folder.glob(f"home1/logs/*{SUFFIX}")))])
+
+
+def usage(command: list[str]) -> Usage:
+    done = subprocess.run([sys.executable, "-S", "-c", _LAUNCHER, *command], capture_output=True, text=True)
     if done.returncode not in VALID_EXITS:
-        raise RuntimeError(f"the audit of {log} failed:\n{done.stdout}{done.stderr}")
+        raise RuntimeError(f"{' '.join(command)} failed:\n{done.stdout}{done.stderr}")
     return Usage(*map(float, done.stdout.splitlines()[-1].split()))
