@@ -47,21 +47,6 @@ class Hand:
     Whatever takes no choice and no hidden fact, the hand does by itself.
     """
 
-    __slots__ = (
-        *("pack", "rules", "dealer", "present", "need", "turn", "direction", "counts", "called", "stock"),
-        *("starter", "pile", "suit", "pending", "owed", "just_drew", "fits", "turns", "reshuffles"),
-        *(
-            "went_out",
-            "end",
-            "recording",
-            "events",
-            "_after",
-            "_passes",
-            "_calm_until",
-            "_moves_beyond_turns",
-        ),
-    )
-
     def __init__(
         self, pack: Pack, dealer: int, present: Sequence[bool] | None = None, recording: bool = True
     ) -> None:
@@ -86,19 +71,18 @@ class Hand:
         self.reshuffles = 0
         self.went_out: int | None = None
         self.end: End | None = None
-        self.recording = recording  # if not, there are no `events`, and a move takes a third less time
+        self.recording = recording  # if not, `events` stays empty, which is quicker
         self.events: list[Event] = []
-        self._after = _seats_after(self.present, 1)
+        self._after = _seats_after(self.present, 1)  # by seat, in the direction of play
         self._passes = 0  # in a row, without drawing
-        self._moves_beyond_turns = 0
+        self._moves_beyond_turns = 0  # cards drawn, less the turns that were lost to a penalty
         # Before this turn, an ordinary move leaves `_settle` nothing to do, so it is not called.
         calm = pack.rules.finish_on_special and pack.rules.drawn_card != "keep"
         self._calm_until = MAX_TURNS if calm else 0
 
     def copy(self) -> "Hand":
         twin = Hand.__new__(Hand)
-        for name in self.__slots__:
-            value = getattr(self, name)
+        for name, value in vars(self).items():
             setattr(twin, name, value.copy() if type(value) is list else value)
         return twin
 

@@ -44,9 +44,7 @@ class Pack:
             for suit, of_suit in [*enumerate(SUIT_MASKS), (None, self.cards)]
         }
         """What may be played, by the suit to follow and the top card."""
-        self.steers = any(
-            replace(effect, wild=False, name_suit=False).special for effect in set(self.effects)
-        )
+        self.steers = any(replace(each, wild=False, name_suit=False).special for each in set(self.effects))
         """Whether any card does more than change what may be played."""
 
     def __reduce__(self) -> tuple[type["Pack"], tuple[Rules, int]]:

@@ -22,7 +22,7 @@ def random_table(seed):
 
 
 def facts(hand, *but):
-    return {name: getattr(hand, name) for name in Hand.__slots__ if name not in but}
+    return {name: value for name, value in vars(hand).items() if name not in but}
 
 
 def any_move(table, rng):
