@@ -5,10 +5,15 @@ part, however long that takes. It does report their descriptors, and shutting on
 """
 
 import socket
+import sys
 from contextlib import suppress
 from dataclasses import dataclass
 
 MAX_UNNAMED = 32  # connections that have yet to deliver a message
+
+# Winsock answers a read or a write after a shutdown with WSAESHUTDOWN, on which libzmq aborts the process.
+# There a dismissed connection only gets no more answers, so an honest caller soon dials afresh.
+CAN_HANG_UP = sys.platform != "win32"
 
 
 @dataclass
@@ -58,7 +63,8 @@ class Callers:
     def dismiss(self, descriptor: int) -> None:
         if descriptor in self._open:
             self.closed(descriptor)
-            self._unwanted.add(descriptor)
+            if CAN_HANG_UP:
+                self._unwanted.add(descriptor)
 
     def dismiss_silent(self, since: float) -> None:
         for caller in [caller for caller in self._open.values() if caller.heard < since]:

@@ -79,6 +79,11 @@ def patient(monkeypatch):
     monkeypatch.setattr(mesh, "SILENCE_SECONDS", 600)
 
 
+def skip_unless_hanging_up():
+    if not callers.CAN_HANG_UP:
+        pytest.skip("Windows cannot hang up on a caller")
+
+
 def expect_event(bench, dealer, event, cause):
     with dealer.get_monitor_socket(event) as events:
         try:
@@ -89,6 +94,7 @@ def expect_event(bench, dealer, event, cause):
 
 
 def expect_hang_up(bench, dealer, abuse):
+    skip_unless_hanging_up()
     expect_event(bench, dealer, zmq.EVENT_DISCONNECTED, abuse)
 
 
@@ -248,7 +254,21 @@ def test_a_player_may_send_far_more_than_a_stranger(bench, patient):
         bench.until(lambda lap=lap: len(ana.inbox) == 200 * lap)
 
 
+def test_where_nobody_can_hang_up_a_frozen_caller_is_dismissed_and_gets_back_in(bench, hurried, monkeypatch):
+    monkeypatch.setattr(callers, "CAN_HANG_UP", False)
+    monkeypatch.setattr(callers.Callers, "hang_up", Mock(side_effect=AssertionError("libzmq would abort")))
+    ana, ben = bench.node(), bench.node()
+    ana.trust(ben.link)
+    ben.call(ana)
+    bench.deliver(ana, ben, b"before")
+    bench.nodes.remove(ben)
+    bench.until(lambda: not ana.directions(ben.link).inward)
+    bench.nodes.append(ben)
+    bench.deliver(ana, ben, b"after")
+
+
 def test_idle_connections_are_few(bench, patient):
+    skip_unless_hanging_up()
     ana, ben = bench.node(), bench.node()
     address = HERE, ana.port
     idle = [
