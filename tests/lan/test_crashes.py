@@ -1,5 +1,9 @@
 """Programs that die, freeze or lose their disk in the middle of a hand."""
 
+import sys
+
+import pytest
+
 from eights.engine.cards import words
 from tests.lan.game import SHORT_GRACE, Game, agreed_end, expect_all, removed
 from tests.lan.program import wait_until
@@ -32,6 +36,7 @@ def test_everybody_is_killed_in_full_flight_and_resumes(make_lan):
     assert (removed(state), len(state.results)) == ({}, 3)
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="needs SIGSTOP")
 def test_a_frozen_player_is_left_out_and_dealt_back_in(make_lan):
     game = Game(make_lan(3), *SHORT_GRACE, hands=3)
     ana, ben, cy = game.players

@@ -1,6 +1,9 @@
 """Whole matches between real programs, on a sound network."""
 
 import json
+import sys
+
+import pytest
 
 from tests.lan.game import Game, Player, agreed_end, removed, sealed_state
 
@@ -52,6 +55,7 @@ def test_a_late_spectator_sees_no_hidden_card_and_the_same_end(make_lan):
     agreed_end([spectator, ana])
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="needs SIGSTOP")
 def test_a_frozen_spectator_stalls_nobody(make_lan):
     lan = make_lan(3)
     game = Game(lan, players=2)

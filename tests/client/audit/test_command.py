@@ -117,7 +117,7 @@ def test_a_folder_gives_the_worst_verdict_of_its_logs(tmp_path):
 def test_names_and_rules_stay_text_in_the_terminal(tmp_path):
     rules = amend(PLAIN, {"name": "\x1b]0;owned\x07", "description": "\x9b2J\u202e"})
     ring = Ring(0, 3, rules, names=["\x1b[2JAna", "Ben\nVALID. \u202e", "小明"]).moves(1)
-    log = ring.roll([(0, "goodbye")]).finish().write(tmp_path / "game\x07.eights")
+    log = ring.roll([(0, "goodbye")]).finish().write(tmp_path / "game\x9b.eights")
     for run in eights("audit", log), eights("audit", log, log.parent / "x"), eights("audit", log, "--json"):
         assert run.out.replace("\n", "").isprintable() and "\nVALID" not in run.out
     assert (
