@@ -95,6 +95,11 @@ class Stage:
         self._notice = (" ".join(text.splitlines()), self.clock() + seconds)
         self.terminal.later(seconds + 0.1, lambda: None)
 
+    def retract(self, text: str) -> None:
+        """Take this notice down, if it is the one on show."""
+        if self._notice[0] == text:
+            self._notice = ("", 0.0)
+
     def title(self) -> str:
         return next(filter(None, (screen.title() for screen in reversed(self.screens))), "eights")
 

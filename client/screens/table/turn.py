@@ -18,6 +18,8 @@ from eights.engine.cards import Card
 from eights.engine.moves import DRAW, PASS, IllegalMove, Move
 from eights.engine.view import SeatView
 
+NOT_YET = "It is not your turn."
+
 
 class MyHand:
     def __init__(self, sitting: Sitting, view: SeatView, guard: Guard) -> None:
@@ -31,6 +33,8 @@ class MyHand:
         if moved_on:
             self.withdraw()
             self.picker.follow(view)
+        if self._sitting.snap.my_turn:
+            self._stage.retract(NOT_YET)
         self.picker.view = view
 
     def withdraw(self) -> None:
@@ -97,7 +101,7 @@ class MyHand:
         snap, view, now = self._sitting.snap, self.picker.view, self._stage.clock()
         if not snap.my_turn:
             self._guard.arm(now, REPEAT_SECONDS)
-            raise IllegalMove("It is not your turn.")
+            raise IllegalMove(NOT_YET)
         if not self._guard.admits(now):
             raise IllegalMove("Your turn has only just come. Look at the table, then choose.")
         send = partial(self._send, turn_id=snap.turn_id)

@@ -217,3 +217,11 @@ def test_a_double_enter_on_a_dialog_plays_nothing():
     desk.press("escape")
     desk.press("enter", "enter", pause=0.05)
     assert session.moves == []
+
+
+def test_being_told_to_wait_ends_when_my_turn_comes():
+    desk, session = seated("9c 3s 5h 7h", rules="classic", turn=3)
+    desk.press("enter")
+    assert "not your turn" in desk.text
+    session.let_others_move()
+    assert "Your turn" in desk.text and "not your turn" not in desk.text
