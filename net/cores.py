@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-MOST_THREADS = 4  # each holds the GIL for a tenth of its time, so more would mostly wait for it
+MOST_THREADS = 4  # by then, what is left of a check is mostly Python
 SMALLEST_SHARE = 20  # calls; fewer do not repay waking a thread
 
 Arguments = TypeVarTuple("Arguments")
@@ -18,7 +18,10 @@ T = TypeVar("T")
 
 
 def spread(work: Callable[[*Arguments], T], calls: Sequence[tuple[*Arguments]]) -> list[T]:
-    """As `list(starmap(work, calls))`. How the calls are shared depends only on their number."""
+    """As `list(starmap(work, calls))`.
+
+    Give it the library's own function. With any Python around that, the threads fight over the GIL.
+    """
     threads = min(CORES, MOST_THREADS, len(calls) // SMALLEST_SHARE)
     if threads < 2:
         return list(starmap(work, calls))

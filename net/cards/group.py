@@ -118,12 +118,15 @@ def times(secret: int, point: Point) -> Point:
 
 def secret_sum(terms: Iterable[Term]) -> Point:
     """The sum of the terms, each multiplied in constant time. The points and their order are public."""
-    return _point(_sum(spread(_secret_product, _merged(terms))))
+    return _point(_sum([_secret_product(*term) for term in _merged(terms)]))
 
 
 def public_sum(terms: Iterable[Term]) -> Point:
     """The sum of the terms, faster, in a time that depends on the scalars."""
-    return _point(_sum(spread(_public_product, _merged(terms))))
+    products = [(_copy(point._raw), scalar) for scalar, point in _merged(terms)]
+    calls = [(_context, raw, scalar.to_bytes(SCALAR_SIZE)) for raw, scalar in products if scalar != 1]
+    _require(all(spread(lib.secp256k1_ec_pubkey_tweak_mul, calls)))  # each in place
+    return _point(_sum([raw for raw, _ in products]))
 
 
 def _merged(terms: Iterable[Term]) -> list[Term]:
@@ -147,16 +150,6 @@ def _secret_product(scalar: int, point: Point) -> CData:
     copy_xy = lib.btclib_secp256k1_ecdh_hash_function_xy
     _require(lib.secp256k1_ecdh(_context, encoded + 1, point._raw, factor, copy_xy, ffi.NULL))
     _require(lib.secp256k1_ec_pubkey_parse(_context, product, encoded, len(encoded)))
-    return product
-
-
-def _public_product(scalar: int, point: Point) -> CData:
-    if scalar == 1:
-        return point._raw
-    if point._bytes == G._bytes:
-        return _secret_product(scalar, point)  # the library has tables for G
-    product = _copy(point._raw)
-    _require(lib.secp256k1_ec_pubkey_tweak_mul(_context, product, scalar.to_bytes(SCALAR_SIZE)))
     return product
 
 

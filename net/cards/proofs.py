@@ -21,7 +21,6 @@ from eights.net.cards.group import (
     total,
 )
 from eights.net.cards.transcript import Transcript, powers, read_proof, write_proof
-from eights.net.cores import spread
 
 
 def prove_key(ctx: bytes, x: int, rng: Random) -> bytes:
@@ -47,7 +46,7 @@ def _knows_key(key: Point, commitment: Point, e: int, s: int) -> Equation:
 
 def prove_tokens(ctx: bytes, x: int, bases: Sequence[Point], rng: Random) -> bytes:
     """x times each base, with one Chaum-Pedersen proof for them all."""
-    tokens = spread(times, [(x, base) for base in bases])
+    tokens = [times(x, base) for base in bases]
     transcript, weights = _token_weights(ctx, public_key(x), bases, tokens)
     k = new_secret(rng)
     commitments = [public_key(k), times(k, public_sum(zip(weights, bases, strict=True)))]

@@ -28,7 +28,7 @@ from eights.net.cards.group import (
     total,
 )
 from eights.net.cards.transcript import Transcript, powers, read_proof, write_proof
-from eights.net.cores import helpers, spread
+from eights.net.cores import helpers
 
 
 class _Commitments(NamedTuple):
@@ -105,7 +105,7 @@ def prepare_shuffle(size: int, key: Point, rng: Random) -> Prepared:
         key=key,
         order=rng.sample(range(size), size),
         rho=rho,
-        fresh=spread(_encrypt_nothing, [(r, key) for r in rho]),
+        fresh=[_encrypt_nothing(r, key) for r in rho],
         t=t,
         t_cipher=_encrypt_nothing(t, key),
         factor_masks=_commit(d, new_secret(rng)),

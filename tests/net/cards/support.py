@@ -1,3 +1,6 @@
+import pytest
+
+from eights.net.cards import group
 from eights.net.cards.cipher import Cipher, card_point
 from eights.net.cards.group import new_secret, public_key, public_sum, times
 
@@ -29,3 +32,33 @@ def nudged(data, from_end, amount):
     """A proof with `amount` added to one scalar; the last is number 1."""
     at = len(data) - 32 * from_end
     return data[:at] + (int.from_bytes(data[at : at + 32]) + amount).to_bytes(32) + data[at + 32 :]
+
+
+class Recorder:
+    def __init__(self, lib):
+        self.lib, self.calls = lib, []
+
+    def __getattr__(self, name):
+        function = getattr(self.lib, name)
+        if not name.startswith("secp256k1_"):
+            return function  # a callback, which must stay a C function
+
+        def recorded(*args):
+            self.calls.append((name, *(arg for arg in args if isinstance(arg, int))))
+            return function(*args)
+
+        return recorded
+
+
+def library_calls(work, *args):
+    """The name of each call, with the sizes among its arguments."""
+    recorder = Recorder(group.lib)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(group, "lib", recorder)
+        work(*args)
+    assert recorder.calls
+    return recorder.calls
+
+
+def variable_time(calls):
+    return calls.count(("secp256k1_ec_pubkey_tweak_mul",))

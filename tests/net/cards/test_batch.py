@@ -3,13 +3,12 @@ from random import Random
 
 import pytest
 
-from eights.net.cards import group
 from eights.net.cards.batch import all_hold
 from eights.net.cards.cipher import face_down
 from eights.net.cards.group import public_sum
 from eights.net.cards.proofs import prove_key, read_key
 from eights.net.cards.shuffle import prepare_shuffle, prove_shuffle, read_shuffle
-from tests.net.cards.support import CTX, failing, key_pair, nudged
+from tests.net.cards.support import CTX, failing, key_pair, library_calls, nudged, variable_time
 
 
 def cancel_without_weights(checks):
@@ -52,13 +51,12 @@ def test_one_bad_proof_spoils_a_batch(place, rng):
     assert not all_hold(checks)
 
 
-def test_each_point_is_multiplied_once(rng, monkeypatch):
+def test_each_point_is_multiplied_once(rng):
     checks = shuffle_chain(10, 3, rng)
-    multiplied, multiply = [], group._public_product
-    monkeypatch.setattr(group, "_public_product", lambda *term: multiplied.append(term) or multiply(*term))
     assert all_hold(checks)
+    multiplied = variable_time(library_calls(all_hold, checks))
     key_and_g, generators, first_deck, each_shuffle = 2, 10, 10, 20 + 8
-    assert len(multiplied) == key_and_g + generators + first_deck + 3 * each_shuffle
+    assert multiplied == key_and_g + generators + first_deck + 3 * each_shuffle
 
 
 def test_threads_can_prove_and_verify_at_once():

@@ -2,49 +2,14 @@
 
 from random import Random
 
-import pytest
-
 from eights.engine.cards import mask_of
-from eights.net.cards import group
 from eights.net.cards.batch import all_hold
 from eights.net.cards.cipher import ZERO, card_at, face_down
 from eights.net.cards.group import ORDER, G, public_key
 from eights.net.cards.proofs import Nonces, prove_claim, prove_key, prove_tokens, read_claim
 from eights.net.cards.shuffle import prepare_shuffle, prove_shuffle
 from eights.net.cards.transcript import read_proof
-from tests.net.cards.support import CTX, encrypt, key_pair
-
-VARIABLE_TIME = "secp256k1_ec_pubkey_tweak_mul"
-
-
-class Recorder:
-    def __init__(self, lib):
-        self.lib, self.calls = lib, []
-
-    def __getattr__(self, name):
-        function = getattr(self.lib, name)
-        if not name.startswith("secp256k1_"):
-            return function  # a callback, which must stay a C function
-
-        def recorded(*args):
-            self.calls.append((name, *(arg for arg in args if isinstance(arg, int))))
-            return function(*args)
-
-        return recorded
-
-
-def library_calls(work, *args):
-    """The name of each call, with the sizes among its arguments."""
-    recorder = Recorder(group.lib)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(group, "lib", recorder)
-        work(*args)
-    assert recorder.calls
-    return recorder.calls
-
-
-def variable_time(calls):
-    return calls.count((VARIABLE_TIME,))
+from tests.net.cards.support import CTX, encrypt, key_pair, library_calls, variable_time
 
 
 def test_a_claim_takes_the_same_steps_whatever_is_held(rng):
