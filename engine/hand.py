@@ -185,7 +185,7 @@ class Hand:
             self.pass_turn()
 
     def play(self, play: Play) -> None:
-        seat, cards, pack = self.turn, play.cards, self.pack
+        seat, cards = self.turn, play.cards
         top = cards[-1]
         left = self.counts[seat] - len(cards)
         self.counts[seat] = left
@@ -195,11 +195,10 @@ class Hand:
         self.turns += 1
         self._passes = 0
         self.turn = self._after[seat]
-        if self.recording or pack.steers or left < 2:
-            self._follow_up(seat, play)
-        if self.turns < self._calm_until and left > 1 and not self.pending:
-            self.fits = pack.fitting[self.suit][top]
+        if left and self.pack.plain and self.turns < self._calm_until and not self.recording:
+            self.fits = self.pack.fitting[self.suit][top]
         else:
+            self._follow_up(seat, play)
             self._settle()
 
     def draw(self) -> None:
@@ -268,7 +267,7 @@ class Hand:
         # The effects take hold now, ahead of the cards owed for a missed call, so that a seat
         # which leaves during that draw cannot shift them onto its neighbour.
         before = self.direction
-        skipped = self._steer(seat, play.cards) if self.pack.steers else ()
+        skipped = () if self.pack.plain else self._steer(seat, play.cards)
         if self.recording:
             laid, turned = (seat, play.cards, play.suit, called, left), self.direction != before
             self.events.append(Played(*laid, self.turn, turned, skipped, self.pending, self.fits))

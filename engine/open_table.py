@@ -61,9 +61,8 @@ class OpenTable:
         """Let each seat's chooser make legal moves, until the hand is over or they have made so many."""
         hand, seats = self.hand, self.seats
         for _ in repeat(None, 0 if hand.end else moves):
-            seat = hand.turn
-            view = seats[seat]
-            move = choosers[seat](view)
+            view = seats[hand.turn]
+            move = choosers[hand.turn](view)
             if type(move) is Play:
                 for card in move.cards:
                     view.cards -= BIT[card]

@@ -44,8 +44,9 @@ class Pack:
             for suit, of_suit in [*enumerate(SUIT_MASKS), (None, self.cards)]
         }
         """What may be played, by the suit to follow and the top card."""
-        self.steers = any(replace(each, wild=False, name_suit=False).special for each in set(self.effects))
-        """Whether any card does more than change what may be played."""
+        steers = any(replace(each, wild=False, name_suit=False).special for each in set(self.effects))
+        self.plain = not (steers or rules.announce_penalty)
+        """Whether a play, short of going out, only ever changes what may be played next."""
 
     def __reduce__(self) -> tuple[type["Pack"], tuple[Rules, int]]:
         """Made afresh in another process: an unpickled object's attributes are slower to read."""
