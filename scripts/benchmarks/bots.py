@@ -16,7 +16,7 @@ from eights.engine.open_table import OpenTable
 from eights.engine.pack import Pack
 from eights.engine.rules_file import load_rules
 from eights.net.cores import CORES
-from scripts.benchmarks.figures import Row, Target, duration, not_installed, number
+from scripts.benchmarks.figures import Row, Target, duration, not_installed, number, one_core
 from scripts.benchmarks.logs import usage
 from scripts.benchmarks.screens import REACTION, latency_row
 from scripts.benchmarks.terminals import ENTER, open_room, scratch
@@ -75,16 +75,12 @@ def _wall_rate(commands: int, jobs: int) -> float:
 
 def _side_by_side(play_game: Callable[[], int]) -> Rates:
     """By CPU time, at once and on one core: a machine's speed wanders, and so both meet all its moods."""
-    cores = os.sched_getaffinity(0)
-    os.sched_setaffinity(0, [min(cores)])
-    try:
+    with one_core():
         before, simulation, theirs = os.times(), _start(1), 0
         while simulation.poll() is None:
             theirs += sum(play_game() for _ in range(20))
         own, own_system, child, child_system, _ = map(sub, os.times(), before)
         return _moves(simulation) / (child + child_system), theirs / (own + own_system)
-    finally:
-        os.sched_setaffinity(0, cores)
 
 
 def _rlcard_game() -> Callable[[], int]:

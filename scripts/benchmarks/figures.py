@@ -2,9 +2,11 @@
 
 import math
 import operator
+import os
 import secrets
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from importlib.util import find_spec
 from itertools import pairwise
 from statistics import mean, median
@@ -66,6 +68,22 @@ def mul() -> float:
         return (time.thread_time() - started) / 100
 
     return median(batch() for _ in range(15))
+
+
+@contextmanager
+def one_core() -> Iterator[None]:
+    """For all of this process's threads, and whatever they start meanwhile."""
+
+    def allow(cores: Iterable[int]) -> None:
+        for thread in os.listdir("/proc/self/task"):
+            os.sched_setaffinity(int(thread), cores)
+
+    every = os.sched_getaffinity(0)
+    allow([min(every)])
+    try:
+        yield
+    finally:
+        allow(every)
 
 
 def in_mul(what: str, measure: Callable[[], float], runs: int, target: Target | None = None) -> Row:
