@@ -113,12 +113,12 @@ def total(points: Iterable[Point]) -> Point:
 def times(secret: int, point: Point) -> Point:
     """A product, in constant time."""
     secret %= ORDER
-    return _point(_secret_product(secret, point)) if secret and not point.is_identity else IDENTITY
+    return _point(*_secret_products([(secret, point)])) if secret and not point.is_identity else IDENTITY
 
 
 def secret_sum(terms: Iterable[Term]) -> Point:
     """The sum of the terms, each multiplied in constant time. The points and their order are public."""
-    return _point(_sum([_secret_product(*term) for term in _merged(terms)]))
+    return _point(_sum(_secret_products(_merged(terms))))
 
 
 def public_sum(terms: Iterable[Term]) -> Point:
@@ -139,18 +139,23 @@ def _merged(terms: Iterable[Term]) -> list[Term]:
     return [(reduced, point) for scalar, point in merged.values() if (reduced := scalar % ORDER)]
 
 
-def _secret_product(scalar: int, point: Point) -> CData:
-    product = ffi.new(_RAW)
-    factor = scalar.to_bytes(SCALAR_SIZE)
-    if point._bytes == G._bytes:
-        _require(lib.secp256k1_ec_pubkey_create(_context, product, factor))
-        return product
-    # ECDH is the library's only constant-time multiplication. This "hash" copies out x and y.
-    encoded = ffi.new(_UNCOMPRESSED, b"\x04")
+def _secret_products(terms: list[Term]) -> list[CData]:
+    # ECDH is the library's only constant-time multiplication of any point. This "hash" copies out x and y.
     copy_xy = lib.btclib_secp256k1_ecdh_hash_function_xy
-    _require(lib.secp256k1_ecdh(_context, encoded + 1, point._raw, factor, copy_xy, ffi.NULL))
-    _require(lib.secp256k1_ec_pubkey_parse(_context, product, encoded, len(encoded)))
-    return product
+    products, calls, unread = [], [], []
+    for scalar, point in terms:
+        product, factor = ffi.new(_RAW), scalar.to_bytes(SCALAR_SIZE)
+        products.append(product)
+        if point._bytes == G._bytes:
+            _require(lib.secp256k1_ec_pubkey_create(_context, product, factor))
+        else:
+            encoded = ffi.new(_UNCOMPRESSED, b"\x04")
+            calls.append((_context, encoded + 1, point._raw, factor, copy_xy, ffi.NULL))
+            unread.append((product, encoded))
+    _require(all(spread(lib.secp256k1_ecdh, calls)))
+    for product, encoded in unread:
+        _require(lib.secp256k1_ec_pubkey_parse(_context, product, encoded, len(encoded)))
+    return products
 
 
 def _negated(raw: CData) -> CData:

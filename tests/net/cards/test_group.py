@@ -39,11 +39,12 @@ def test_sums_agree_with_another_library(add_up, rng):
     assert bytes(result) == by_openssl(sum(scalar * log for scalar, log in terms))
 
 
+@pytest.mark.parametrize("add_up", [public_sum, secret_sum])
 @pytest.mark.parametrize(("count", "size"), [(1, 150), (2, 39), (2, 41), (3, 61), (16, 150)])
-def test_a_sum_shared_among_threads_loses_no_term(count, size, rng, monkeypatch):
+def test_a_sum_shared_among_threads_loses_no_term(add_up, count, size, rng, monkeypatch):
     monkeypatch.setattr(cores, "CORES", count)
     terms = [(new_secret(rng), new_secret(rng)) for _ in range(size)]
-    result = public_sum([(scalar, public_key(log)) for scalar, log in terms])
+    result = add_up([(scalar, public_key(log)) for scalar, log in terms])
     assert bytes(result) == by_openssl(sum(scalar * log for scalar, log in terms))
 
 
