@@ -26,8 +26,8 @@ _TO_FOLLOW = re.compile(r"(CLUBS|DIAMONDS|HEARTS|SPADES) or \w+")
 def deal_rows(long: bool) -> Iterator[Row]:
     what = "last key to cards on every screen"
     yield in_mul(f"{what}, 2 peers", lambda: _deal(2), 3)
-    yield in_mul(f"{what}, 4 peers", lambda: _deal(4), 5, Target("<=", 5_000))
-    yield in_mul(f"{what}, 10 peers, two packs", lambda: _deal(10), 3, Target("<=", 40_000))
+    yield in_mul(f"{what}, 4 peers", lambda: _deal(4), 15, Target("<=", 5_000))
+    yield in_mul(f"{what}, 10 peers, two packs", lambda: _deal(10), 7, Target("<=", 40_000))
     yield in_mul(f"{what}, 4 peers, {DELAY} ms delay", lambda: _deal(4, DELAY), 3)
 
 
