@@ -104,6 +104,7 @@ def _rebuild(size: int) -> float:
             room.eights(host, *command, "--name", name, "--plain", "--pace", 0)
         guests = room.terminals[1:]
         room.until(lambda: all(guest.wrote("Type ready") for guest in guests))
+        room.settle(0.3)  # line mode refuses a `ready` that comes sooner than the rules could be read
         for guest in guests:
             guest.press("ready" + ENTER)
         room.until(lambda: any(terminal.wrote("Your move") for terminal in room.terminals))
