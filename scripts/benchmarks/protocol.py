@@ -9,16 +9,18 @@ from scripts.benchmarks.figures import BEST_PEER_DEAL, Row, Target, in_mul, not_
 from scripts.benchmarks.local_table import BIG_HAND, HOARDING, LocalTable
 from scripts.benchmarks.terminals import scratch
 
+A_DEAL = Target("<=", 7_000)
+
 
 def rows(long: bool) -> Iterator[Row]:
     with one_core():  # as the unit is timed: a busy neighbour can slow a core down
         yield from _rows_on_one_core()
-    yield in_mul("deal, 4 peers, their threads on every core", lambda: _deal(4), 9)
+    yield in_mul("deal, 4 peers, their threads on every core", lambda: _deal(4), 9, A_DEAL)
 
 
 def _rows_on_one_core() -> Iterator[Row]:
     yield in_mul("deal, 2 peers", lambda: _deal(2), 9)
-    yield (ours := in_mul("deal, 4 peers", lambda: _deal(4), 9, Target("<=", 7_000)))
+    yield (ours := in_mul("deal, 4 peers", lambda: _deal(4), 9, A_DEAL))
     yield in_mul("deal, 10 peers, two packs", lambda: _deal(10), 1)
     best = Row(
         "geometryxyz/mental-poker's deal, 4 players", BEST_PEER_DEAL, "mul", detail="recorded, not run here"
