@@ -44,7 +44,7 @@ def _allowed_to_pass(hand: "Hand") -> int | None:
         if hand.can_draw:
             raise IllegalMove("You can't pass while there are cards to draw.")
         return ~hand.fits
-    if rules.draw == "until-playable" and hand.can_draw:
+    if hand.draws_on:
         if rules.drawn_card == "must-play":
             raise IllegalMove("You can't pass: draw until a card fits, then play it.")
         return hand.fits

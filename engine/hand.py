@@ -96,6 +96,11 @@ class Hand:
         """Whether a card can be had, if need be by reshuffling."""
         return self.stock > 0 or (len(self.pile) > 1 and self.rules.empty_stock == "reshuffle")
 
+    @property
+    def draws_on(self) -> bool:
+        """Whether a drawn card that does not fit is followed by another."""
+        return self.rules.draw == "until-playable" and self.can_draw
+
     def seat_after(self, seat: int) -> int:
         """The next seat that is present, in the direction of play."""
         return self._after[seat]
@@ -116,7 +121,7 @@ class Hand:
 
     def deal_order(self) -> tuple[int, ...]:
         """The seat for each card of the deal: one at a time, the dealer last."""
-        return _round_after(self.present, self.dealer, 1) * self.pack.hand_size
+        return round_after(self.present, self.dealer, 1) * self.pack.hand_size
 
     def dealt(self) -> None:
         size = self.pack.hand_size
@@ -328,7 +333,7 @@ class Hand:
             self._finish("limit")
         elif self.pending and self.rules.stacking == "off":
             self.draw()
-        elif self.just_drew and self.rules.drawn_card == "keep" and not self._draws_on():
+        elif self.just_drew and self.rules.drawn_card == "keep" and not self.draws_on:
             self.pass_turn()
         else:
             self.need = _MOVE
@@ -341,9 +346,6 @@ class Hand:
         self._end_penalty(reason)
         self._settle()
 
-    def _draws_on(self) -> bool:
-        return self.rules.draw == "until-playable" and self.can_draw
-
     def _answers(self) -> int:
         """The cards that add to a pending penalty."""
         drawing = self.pack.drawing
@@ -351,7 +353,7 @@ class Hand:
 
 
 @lru_cache(maxsize=256)
-def _round_after(present: tuple[bool, ...], seat: int, direction: int) -> tuple[int, ...]:
+def round_after(present: tuple[bool, ...], seat: int, direction: int) -> tuple[int, ...]:
     """The seats that are present, in turn, from the one after `seat`."""
     around = ((seat + step * direction) % len(present) for step in range(1, len(present) + 1))
     return tuple(other for other in around if present[other])
@@ -359,7 +361,7 @@ def _round_after(present: tuple[bool, ...], seat: int, direction: int) -> tuple[
 
 @lru_cache(maxsize=256)
 def _seats_after(present: tuple[bool, ...], direction: int) -> tuple[int, ...]:
-    return tuple((*_round_after(present, seat, direction), seat)[0] for seat in range(len(present)))
+    return tuple((*round_after(present, seat, direction), seat)[0] for seat in range(len(present)))
 
 
 def lowest(scores: Sequence[int], present: Sequence[bool]) -> tuple[int, ...]:

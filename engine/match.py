@@ -4,7 +4,7 @@ from collections.abc import Container, Mapping, Sequence
 from copy import copy
 from typing import TypeVar
 
-from eights.engine.hand import Hand, lowest
+from eights.engine.hand import Hand, lowest, round_after
 from eights.engine.pack import MIN_SEATS, Pack
 
 T = TypeVar("T")
@@ -33,9 +33,7 @@ class Match:
 
     def deal(self) -> Hand:
         """The next hand. The match does not change until that is scored."""
-        seats = self.pack.seats
-        around = ((self.dealer + step) % seats for step in range(seats))
-        return Hand(self.pack, next(seat for seat in around if self.present[seat]), self.present)
+        return Hand(self.pack, round_after(self.present, self.dealer - 1, 1)[0], self.present)
 
     def score(self, hand: Hand, held: Mapping[int, int]) -> tuple[int, ...]:
         """Count a finished hand, given the mask of cards that each seat present was left with."""
