@@ -106,7 +106,8 @@ class SeatView:
         for cards in self._layouts():
             suits = range(len(SUITS)) if self.needs_suit(cards) else (None,)
             moves += (Play(cards, suit, self.needs_call(len(cards))) for suit in suits)
-        return [*moves, self.fallback()] if self.allows(self.fallback()) else moves
+        fallback = self.fallback()
+        return [*moves, fallback] if self.allows(fallback) else moves
 
     def _layouts(self) -> Iterator[tuple[Card, ...]]:
         playable = self.playable()

@@ -45,9 +45,10 @@ class Picker:
         cards = self.cards
         if self.cursor not in cards:
             self.cursor, self._aimed = cards[min(place, len(cards) - 1)] if cards else None, False
-        self.on_stock = view.my_turn and not view.playable()
-        if view.playable() and not (self._aimed and self.cursor in cards_in(view.playable())):
-            self.cursor, self._aimed = self._plainest(view.playable()), False
+        playable = view.playable()
+        self.on_stock = view.my_turn and not playable
+        if playable and not (self._aimed and self.cursor in cards_in(playable)):
+            self.cursor, self._aimed = self._plainest(playable), False
 
     def point(self, card: Card | None) -> None:
         """Put the cursor on a card, or with None on the stock."""
